@@ -1,0 +1,1 @@
+"""The processes: each is a thin loop around the packages below."""

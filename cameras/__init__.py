@@ -1,0 +1,1 @@
+"""Streams, clips, the change gate and picture health."""

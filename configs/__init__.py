@@ -1,0 +1,1 @@
+"""Settings, the shipped profiles, and logging."""

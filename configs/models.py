@@ -1,0 +1,49 @@
+"""Settings for the models, and for Stage III, which reads their answers."""
+
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+from pydantic import Field, SecretStr
+
+from configs.section import Section, Share
+
+DEFAULT_DETECTOR = "yolov8n.pt"
+
+
+def cache_dir() -> Path:
+    """Where downloads and exports are kept: per user, outside `data_dir`."""
+    return platformdirs.user_cache_path("nightporter", ensure_exists=True)
+
+
+class VlmSettings(Section):
+    model: str = Field(
+        "HuggingFaceTB/SmolVLM2-500M-Video-Instruct",
+        description="A transformers VLM, by hub id or folder; with `url`, the model's name on that server.",
+    )
+    url: str | None = Field(
+        None,
+        pattern=r"^https?://",
+        description="An OpenAI-compatible server, such as `http://127.0.0.1:11434/v1`. Left out, the model runs here.",
+    )
+    api_key: SecretStr | None = Field(None, description="The server's key.")
+    timeout_s: float = Field(60, gt=0, description="How long the server may take over one answer.")
+
+
+class ModelSettings(Section):
+    detector: str = Field(DEFAULT_DETECTOR, description="Ultralytics weights (`.pt`), or a DETR model's hub id.")
+    classes: dict[str, str] = Field(
+        {}, description="Labels for a custom detector's class names, such as `{flame: fire}`. COCO's are built in."
+    )
+    image_encoder: str = Field("google/siglip2-base-patch16-224", description="Compares pictures with sentences.")
+    sentence_encoder: str = Field(
+        "sentence-transformers/all-mpnet-base-v2", description="Maps the VLM's words to a class."
+    )
+    vlm: VlmSettings = VlmSettings()
+    device: Literal["auto", "cpu", "cuda"] = Field("auto", description="`auto` takes CUDA where there is one.")
+
+
+class SemanticSettings(Section):
+    enabled: bool = Field(True, description="Whether Stage III runs. The `objects` profile turns it off.")
+    banks: list[Path] = Field([], description="Your own sentence banks (YAML), added to the shipped ones.")
+    centroid_similarity: Share = Field(0.54, description="The paper's τ_c: below it, a caption names no class.")

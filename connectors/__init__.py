@@ -1,0 +1,1 @@
+"""Ways for alarms to come in."""

@@ -1,0 +1,21 @@
+"""Failures that a user can act on. Each carries one plain sentence and is shown without a traceback."""
+
+
+class NightporterError(Exception):
+    """Something failed for a reason that the message names."""
+
+
+class SettingsError(NightporterError):
+    """The settings, or the way a command was called, are wrong."""
+
+
+class ModelError(NightporterError):
+    """A model can't be loaded, or did not answer."""
+
+
+class VideoError(NightporterError):
+    """Video can't be read, or is no longer there."""
+
+
+class MessageError(NightporterError):
+    """An alarm or another message is malformed."""

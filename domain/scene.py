@@ -1,0 +1,19 @@
+"""What the fast stages hand to Stage III."""
+
+from domain.boxes import Box
+from domain.value import Value
+
+
+class Cues(Value):
+    """What the gate and the detector learned about a stretch of video."""
+
+    focus: Box | None = None
+    """Encloses the people, vehicles and change; None when there is nothing to point at."""
+    people: int = 0
+    """The most people seen in one picture."""
+    vehicles: int = 0
+    motion: float = 0.0
+    """Mean share of the picture that changed from one look to the next."""
+    may_clear: bool = False
+    """The picture is healthy, nothing resembled a person and the change formed no track, so naming a harmless cause
+    is enough to call it normal."""

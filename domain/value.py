@@ -1,0 +1,20 @@
+"""The bases of everything that is passed around."""
+
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Value(BaseModel):
+    """Immutable, validated data."""
+
+    model_config = ConfigDict(frozen=True)
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Message(Value):
+    """A value that travels between processes. A reader refuses a version that it does not know."""
+
+    version: Literal[1] = 1

@@ -1,0 +1,1 @@
+"""Measuring the production code on labelled footage."""

@@ -1,0 +1,1 @@
+"""Verdicts, incidents, their store, their evidence and the scan report."""

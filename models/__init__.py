@@ -1,0 +1,1 @@
+"""Detector, autoencoder, encoders and VLMs. Importing a module loads no model."""

@@ -1,0 +1,1 @@
+"""Nightporter checks every security-camera alarm against the video before it wakes anyone."""

@@ -1,0 +1,1 @@
+"""Sentence banks, their centroids, and abstention."""

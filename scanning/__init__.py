@@ -1,0 +1,1 @@
+"""The live system's steps, run over files in one process, on media time."""
