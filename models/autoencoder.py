@@ -1,0 +1,102 @@
+"""Stage II's model: the cascade paper's convolutional autoencoder, fitted to one camera's ordinary pictures."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+import safetensors.torch
+import torch
+from numpy.typing import NDArray
+from torch import nn
+
+from domain.errors import ModelError
+
+PATCH_PX = 8
+BATCH = 2
+LEARNING_RATE = 2e-3
+WARM_UP_STEPS = 20
+BOTTLENECK_CHANNELS = 32
+
+
+def _network() -> nn.Sequential:
+    """128 x 128 in; 3, 16, 32 and 64 channels at stride 2; a bottleneck with a 7 x 7 kernel; and its mirror."""
+    return nn.Sequential(
+        nn.Conv2d(3, 16, 3, stride=2, padding=1),
+        nn.ReLU(),
+        nn.Conv2d(16, 32, 3, stride=2, padding=1),
+        nn.ReLU(),
+        nn.Conv2d(32, 64, 3, stride=2, padding=1),
+        nn.ReLU(),
+        nn.Conv2d(64, BOTTLENECK_CHANNELS, 7),
+        nn.ConvTranspose2d(BOTTLENECK_CHANNELS, 64, 7),
+        nn.ReLU(),
+        nn.ConvTranspose2d(64, 32, 3, stride=2, padding=1, output_padding=1),
+        nn.ReLU(),
+        nn.ConvTranspose2d(32, 16, 3, stride=2, padding=1, output_padding=1),
+        nn.ReLU(),
+        nn.ConvTranspose2d(16, 3, 3, stride=2, padding=1, output_padding=1),
+        nn.Sigmoid(),
+    )
+
+
+def _fresh(generator: torch.Generator) -> nn.Sequential:
+    """Seeded without torch's global generator, which other threads share."""
+    network = _network()
+    for parameter in network.parameters():
+        if parameter.dim() > 1:
+            nn.init.xavier_uniform_(parameter, generator=generator)
+        else:
+            nn.init.zeros_(parameter)
+    return network
+
+
+def _restored(weights: bytes) -> nn.Sequential:
+    network = _network()
+    try:
+        network.load_state_dict(safetensors.torch.load(weights))
+    except (safetensors.SafetensorError, RuntimeError) as error:
+        raise ModelError("The autoencoder's saved weights are damaged, or are another network's.") from error
+    return network
+
+
+_restored_for_reading = lru_cache(maxsize=16)(_restored)
+
+
+def _tensor(pictures: NDArray[np.uint8]) -> torch.Tensor:
+    return torch.from_numpy(pictures.astype(np.float32) / 255).permute(0, 3, 1, 2)
+
+
+def _reconstruct(network: nn.Sequential, batch: torch.Tensor) -> torch.Tensor:
+    return network((batch - 0.5) * 4)  # centred input, of about unit spread, is learned in far fewer steps
+
+
+def fit(
+    pictures: NDArray[np.uint8],
+    steps: int,
+    start: bytes | None = None,
+    seed: int = 0,
+    stop: Callable[[], bool] = lambda: False,
+) -> bytes:
+    """Safetensors weights fitted to (n, 128, 128, 3) pictures, going on from `start`. `stop` ends it early."""
+    generator = torch.Generator().manual_seed(seed)
+    network = _fresh(generator) if start is None else _restored(start)
+    optimiser = torch.optim.Adam(network.parameters(), betas=(0.9, 0.95), fused=True)
+    for step in range(steps):
+        if stop():
+            break
+        rise, fall = min((step + 1) / WARM_UP_STEPS, 1), math.sqrt(1 - step / steps)
+        optimiser.param_groups[0]["lr"] = LEARNING_RATE * rise * fall
+        batch = _tensor(pictures[torch.randint(len(pictures), (BATCH,), generator=generator).numpy()])
+        optimiser.zero_grad()
+        nn.functional.mse_loss(_reconstruct(network, batch), batch).backward()
+        optimiser.step()
+    return safetensors.torch.save(network.state_dict())
+
+
+def patch_errors(weights: bytes, pictures: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """Mean squared error of each 8 x 8 patch, (n, 16, 16), for pixels from 0 to 1. A picture's mean is Eq. 2."""
+    batch = _tensor(pictures)
+    with torch.no_grad():
+        squared = (_reconstruct(_restored_for_reading(weights), batch) - batch).square()
+        return nn.functional.avg_pool2d(squared, PATCH_PX).mean(1).numpy()

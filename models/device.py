@@ -1,0 +1,26 @@
+"""Where the models run."""
+
+import ctypes
+import sys
+from typing import Literal
+
+from domain.errors import ModelError
+
+
+def choose_device(wanted: str) -> Literal["cpu", "cuda"]:
+    if wanted != "cpu" and _has_cuda():
+        return "cuda"
+    if wanted == "cuda":
+        raise ModelError("models.device is cuda, but torch finds no CUDA device here. Set it to auto or cpu.")
+    return "cpu"
+
+
+def _has_cuda() -> bool:
+    # Importing torch takes seconds, and without NVIDIA's driver its answer is known.
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    import torch
+
+    return torch.cuda.is_available()

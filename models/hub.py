@@ -1,0 +1,71 @@
+"""Finds a model's files: in a folder, in the Hugging Face cache, or, failing those, on the hub."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+import structlog
+from huggingface_hub import model_info, snapshot_download
+from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError, RepositoryNotFoundError
+
+from domain.errors import ModelError
+
+log = structlog.get_logger()
+
+REACH_TIMEOUT_S = 10
+_download = partial(
+    snapshot_download,
+    allow_patterns=["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"],
+    ignore_patterns=["onnx/*", "openvino/*"],
+)
+_loading = threading.RLock()
+
+
+def model_folder(name: str) -> Path:
+    """A complete cached copy is used as it is, without touching the network."""
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder
+    try:
+        with suppress(LocalEntryNotFoundError):
+            folder = Path(_download(name, local_files_only=True))
+            if any(folder.glob("*.safetensors")):
+                return folder
+        model_info(name, timeout=REACH_TIMEOUT_S)  # a download would retry a dead network for minutes
+        log.info("downloading a model, once", model=name)
+        return Path(_download(name))
+    except (HFValidationError, RepositoryNotFoundError) as error:
+        raise ModelError(f"The model {name} is neither a folder nor a hub model that you have access to.") from error
+    except Exception as error:
+        raise ModelError(
+            f"The model {name} is not on this machine and can't be downloaded ({first_line(error)}). "
+            "Connect once, or copy the model's folder here and name that folder in the settings."
+        ) from error
+
+
+@contextmanager
+def loading(name: str) -> Iterator[str]:
+    """Gives the folder to load `name` from with transformers, and turns whatever goes wrong into a ModelError."""
+    folder = model_folder(name)
+    # transformers patches torch's globals while it builds a model, so two loads must not overlap.
+    with _loading, blamed_on(name, "can't be loaded"):
+        from transformers.utils import logging
+
+        logging.set_tqdm_hook(lambda bar, args, options: bar(*args, **options | {"disable": True}))
+        yield str(folder)
+
+
+@contextmanager
+def blamed_on(name: str, what: str = "failed") -> Iterator[None]:
+    """The libraries raise errors of every kind; callers handle one."""
+    try:
+        yield
+    except ModelError:
+        raise
+    except Exception as error:
+        raise ModelError(f"The model {name} {what}: {first_line(error)}") from error
+
+
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0][:200] or type(error).__name__
