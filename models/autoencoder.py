@@ -13,7 +13,7 @@ from torch import nn
 from domain.errors import ModelError
 
 PATCH_PX = 8
-BATCH = 2
+BATCH = 1  # for the same CPU time, more steps of one picture fit better than fewer steps of several
 LEARNING_RATE = 2e-3
 WARM_UP_STEPS = 20
 BOTTLENECK_CHANNELS = 32

@@ -14,6 +14,7 @@ from domain.boxes import Box, Detection, Image
 from domain.errors import ModelError
 from models.device import choose_device
 from models.hub import blamed_on, model_folder
+from models.pictures import scaled_to
 from models.yolo_weights import default_weights
 
 log = structlog.get_logger()
@@ -57,13 +58,6 @@ class NetworkDetector:
         with blamed_on(self.name):
             candidates = self._network(np.asarray(padded, np.uint8))
         return _detections(candidates, self._network.names, width, height)
-
-
-def scaled_to(image: Image, side: int) -> Image:
-    height, width = image.shape[:2]
-    scale = side / max(height, width)
-    size = max(round(width * scale), 1), max(round(height * scale), 1)
-    return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_LINEAR), np.uint8)
 
 
 def _detections(candidates: NDArray[np.float32], names: Sequence[str], width: int, height: int) -> list[Detection]:

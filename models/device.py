@@ -24,3 +24,14 @@ def _has_cuda() -> bool:
     import torch
 
     return torch.cuda.is_available()
+
+
+def quickest_dtype(device: str) -> Literal["bfloat16", "float32"]:
+    """bfloat16 only where the hardware has it: emulated, it is far slower than float32."""
+    import torch
+
+    if device == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return "bfloat16" if native else "float32"

@@ -1,0 +1,58 @@
+"""Stage III's cheap half: scores a picture against the sentence banks, and picks what the VLM is asked about."""
+
+import math
+from typing import NamedTuple
+
+from domain.scene import Cues
+from prototypes.banks import Banks, Kind
+from prototypes.image_bank import Likeness
+
+EVEN_MARGIN = 0.02
+"""An anomaly whose cosine beats every calm class's by this much is as likely as not."""
+LOG_ODDS_PER_MARGIN = 120
+BRISK_MOTION = 0.1
+MOTION_LOG_ODDS = 1.0
+"""From a still picture to brisk motion, for the classes that move."""
+NAMING_MARGIN = 0.005
+MAX_SUSPECTS = 3
+
+
+class Suspect(NamedTuple):
+    label: str
+    log_odds: float
+
+    @property
+    def score(self) -> float:
+        return (1 + math.tanh(self.log_odds / 2)) / 2
+
+
+NO_SUSPECT = Suspect("", -math.inf)
+
+
+def suspects(likeness: Likeness, cues: Cues, banks: Banks) -> list[Suspect]:
+    """The anomalies that a still picture can show, likeliest first. Arson counts as fire, assault as fighting."""
+    calm = max((likeness[label] for label, bank in banks.items() if bank.kind is not Kind.ANOMALY), default=0)
+    motion = MOTION_LOG_ODDS * (min(cues.motion / BRISK_MOTION, 1) - 0.5)
+    best: dict[str, float] = {}
+    for label, bank in banks.items():
+        if bank.kind is Kind.ANOMALY and not bank.needs_time:
+            log_odds = LOG_ODDS_PER_MARGIN * (likeness[label] - calm - EVEN_MARGIN) + (motion if bank.moves else 0)
+            seen_as = bank.looks_like or label
+            best[seen_as] = max(best.get(seen_as, -math.inf), log_odds)
+    return sorted(map(Suspect._make, best.items()), key=lambda suspect: -suspect.log_odds) or [NO_SUSPECT]
+
+
+def worth_asking(ranked: list[Suspect], ask_score: float) -> list[Suspect]:
+    """The uncertain and the alarming."""
+    return [suspect for suspect in ranked[:MAX_SUSPECTS] if suspect.label and suspect.score >= ask_score]
+
+
+def plainly_shown(likeness: Likeness, banks: Banks) -> str | None:
+    """The nearest class, if it is clearly nearer than every class of another kind."""
+    nearest = max(likeness, key=likeness.__getitem__)
+    rival = max((likeness[label] for label, bank in banks.items() if bank.kind is not banks[nearest].kind), default=0)
+    return nearest if likeness[nearest] - rival >= NAMING_MARGIN else None
+
+
+def prevailing(found: list[Suspect], banks: Banks) -> Suspect:
+    return max(found, key=lambda suspect: (banks[suspect.label].urgent, suspect.log_odds))

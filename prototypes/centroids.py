@@ -1,0 +1,21 @@
+"""Names the class of a caption, by the nearest mean of a class's sentences (the cascade paper's §5.4)."""
+
+import numpy as np
+
+from models.encoders import TextEncoder, unit
+from prototypes.banks import Banks
+from prototypes.embeddings import embedded
+
+
+class Centroids:
+    def __init__(self, banks: Banks, encoder: TextEncoder, min_similarity: float) -> None:
+        self._labels = list(banks)
+        self._encoder = encoder
+        self._min_similarity = min_similarity
+        self._vectors = unit(np.stack([embedded(bank.sentences, encoder).mean(0) for bank in banks.values()]))
+
+    def classify(self, caption: str) -> str | None:
+        """None, an abstention, when even the nearest centroid is under `min_similarity` (τ_c)."""
+        similarities = self._vectors @ self._encoder.embed_texts([caption])[0]
+        nearest = int(similarities.argmax())
+        return self._labels[nearest] if similarities[nearest] >= self._min_similarity else None

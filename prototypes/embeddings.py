@@ -1,0 +1,16 @@
+"""The banks' sentences as vectors, kept on disk so that a warm start embeds nothing."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+
+import numpy as np
+
+from models.cache import made_once
+from models.encoders import TextEncoder, Vectors
+
+
+def embedded(sentences: Sequence[str], encoder: TextEncoder) -> Vectors:
+    """Call it a class at a time, so that editing one class embeds only that one again."""
+    key = hashlib.sha256(json.dumps([encoder.identity, sentences]).encode()).hexdigest()[:24]
+    return np.load(made_once(f"sentences/{key}.npy", lambda draft: np.save(draft, encoder.embed_texts(sentences))))
