@@ -1,16 +1,70 @@
-"""Every setting, with its default, its bounds and its meaning."""
+"""The settings as a whole."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr
+from pydantic import Field, SecretStr, StringConstraints, field_validator, model_validator
 
-Share = Annotated[float, Field(ge=0, le=1)]
+from configs.cameras import CameraSettings
+from configs.models import ModelSettings, SemanticSettings
+from configs.section import Section, Share
+
+Profile = Literal["default", "objects"]
+CameraName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=256)]
 
 
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+
+class AlarmSettings(Section):
+    deadline_s: float = Field(10, ge=2, le=300, description="Every alarm has its verdict this long after it arrived.")
+    before_s: float = Field(3, ge=1, le=15, description="Video from before the alarm that must be seen and clear.")
+    after_s: float = Field(3, ge=1, le=15, description="The same, after it. A dismissal takes at least this long.")
+    buffer_s: float = Field(30, ge=10, le=600, description="Video kept in memory, for alarms that arrive late.")
+
+    @model_validator(mode="after")
+    def _leaves_time(self) -> Self:
+        if self.deadline_s < self.after_s + 1:
+            raise ValueError("`deadline_s` must be at least a second longer than `after_s`")
+        if self.buffer_s < self.before_s + self.after_s + 2:
+            raise ValueError("`buffer_s` must be at least two seconds longer than `before_s` and `after_s` together")
+        return self
+
+
+class DetectionSettings(Section):
+    sure: Share = Field(0.6, description="From this confidence, one picture confirms an alarm.")
+    likely: Share = Field(0.35, description="From this one, two pictures do.")
+    possible: Share = Field(0.2, description="From this one, a possible person keeps an alarm from being dismissed.")
+
+
+class SeveritySettings(Section):
+    visual: float = Field(0.4, gt=0, le=1, description="The paper's λ₁: the weight of the fast stages' confidence.")
+    contextual: float = Field(0.6, gt=0, le=1, description="The paper's λ₂: the weight of Stage III's.")
+    high: Share = Field(0.75, description="The paper's τ_S: from this severity, the priority is high.")
 
 
 class Settings(Section):
-    data_dir: Path = Path("data")
+    profile: Profile = Field("default", description="A set of defaults. `objects` loads no semantic model.")
+    data_dir: Path = Field(Path("data"), description="Holds the incidents and their evidence.")
+    redis_url: SecretStr | None = Field(None, description="Left out, `up` runs two private servers in `data_dir`.")
+    video_redis_url: SecretStr | None = Field(
+        None, description="For video in transit; it should never persist. Left out, `redis_url` serves for both."
+    )
+    workers: int = Field(1, ge=1, le=64, description="How many fast workers `up` runs.")
+    log_level: Literal["debug", "info", "warning", "error"] = Field("info", description="Logs go to stderr.")
+    cameras: dict[CameraName, CameraSettings] = {}
+    alarms: AlarmSettings = AlarmSettings()
+    detection: DetectionSettings = DetectionSettings()
+    severity: SeveritySettings = SeveritySettings()
+    semantic: SemanticSettings = SemanticSettings()
+    models: ModelSettings = ModelSettings()
+
+    @field_validator("redis_url", "video_redis_url")
+    @classmethod
+    def _is_redis(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
+            raise ValueError("it must start with redis://, rediss:// or unix://")
+        return url
+
+    @field_validator("profile", "log_level", mode="before")
+    @classmethod
+    def _in_any_case(cls, value: object) -> object:
+        return value.lower() if isinstance(value, str) else value

@@ -1,0 +1,48 @@
+"""What Redis holds about each camera. All of it can be learned again."""
+
+from enum import StrEnum
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from broker.codec import decode, encode
+from broker.connection import PREFIX, Broker
+from domain.errors import MessageError
+
+M = TypeVar("M", bound=BaseModel)
+STATE_TTL_S = 24 * 3600
+IN_FLIGHT_TTL_S = 20
+"""If a watch task is lost, its camera gets another after this long."""
+
+
+class Pace(StrEnum):
+    """Whether a camera has a watch task in flight, and if not, how soon its worker wants the next."""
+
+    IN_FLIGHT = "in_flight"
+    EAGER = "eager"
+    CALM = "calm"
+
+
+def load_state(broker: Broker, camera: str, kind: type[M]) -> M | None:
+    data = broker.video.get(_key(camera, kind.__name__))
+    try:
+        return decode(kind, data) if data else None
+    except MessageError:
+        return None  # written by another version, and so to be learned again
+
+
+def save_state(broker: Broker, camera: str, state: BaseModel) -> None:
+    broker.video.set(_key(camera, type(state).__name__), encode(state), ex=STATE_TTL_S)
+
+
+def pace_of(broker: Broker, camera: str) -> Pace | None:
+    stored = broker.video.get(_key(camera, "pace"))
+    return Pace(stored.decode()) if stored else None
+
+
+def set_pace(broker: Broker, camera: str, pace: Pace) -> None:
+    broker.video.set(_key(camera, "pace"), pace.value, ex=IN_FLIGHT_TTL_S)
+
+
+def _key(camera: str, what: str) -> str:
+    return f"{PREFIX}camera:{what.lower()}:{camera}"

@@ -1,0 +1,53 @@
+"""Tasks on their way to workers, and findings on their way to the coordinator."""
+
+from typing import Annotated, Any, cast
+
+from pydantic import Field
+
+from broker.codec import decode, encode
+from broker.connection import PREFIX, Broker
+from broker.streams import Entry
+from broker.video import VIDEO_TTL_S
+from domain.task import Finding, Recording, Task, TaskKind
+
+TASKS_CHANNEL = f"{PREFIX}tasks"
+REPORTS = f"{PREFIX}findings"
+
+GLANCES, ALARM_CLIPS, WATCHES, SEMANTIC_ALARMS, SEMANTIC_WATCHES = TASK_STREAMS = tuple(
+    f"{PREFIX}queue:{name}" for name in ("glance", "alarm", "watch", "semantic-alarm", "semantic-watch")
+)
+
+Report = Finding | Recording
+
+
+def send_task(broker: Broker, task: Task) -> None:
+    stream = {
+        TaskKind.GLANCE: GLANCES,
+        TaskKind.ALARM: ALARM_CLIPS,
+        TaskKind.WATCH: WATCHES,
+        TaskKind.SEMANTIC: SEMANTIC_ALARMS if task.alarm else SEMANTIC_WATCHES,
+    }[task.kind]
+    pipeline = broker.main.pipeline(transaction=False)
+    # A task is worth nothing once its video has expired, so a queue that nobody serves stays bounded.
+    pipeline.xadd(stream, {"data": encode(task)}, minid=round((broker.now_s() - VIDEO_TTL_S) * 1000))
+    pipeline.publish(TASKS_CHANNEL, task.model_dump_json(include={"version", "id", "kind", "camera", "alarm"}))
+    pipeline.execute()
+
+
+def task_in(entry: Entry) -> Task:
+    return decode(Task, entry.fields.get(b"data", b""))
+
+
+def send_report(broker: Broker, report: Report) -> None:
+    broker.main.xadd(REPORTS, {"data": encode(report)})
+
+
+def report_in(entry: Entry) -> Report:
+    return decode(_REPORT, entry.fields.get(b"data", b""))
+
+
+def queue_lengths(broker: Broker) -> dict[str, int]:
+    return {stream.rpartition(":")[2]: broker.main.xlen(stream) for stream in TASK_STREAMS}
+
+
+_REPORT = cast(type[Report], cast(Any, Annotated[Report, Field(discriminator="kind")]))

@@ -1,0 +1,112 @@
+"""Where one grey picture differs from another, once the lighting is allowed for."""
+
+from dataclasses import dataclass
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from cameras.picture import shrunk
+from domain.boxes import Box, Image
+
+FLOOR_LEVELS = 7.0
+"""The least difference that counts, in the dark. Sensor noise and compression stay below it."""
+BRIGHTNESS_SHARE = 0.05
+EDGE_SHARE = 0.2
+"""An edge may be off by this share of its height: keyframes sharpen edges, and poles sway."""
+MIN_PIXELS = 12
+MAX_LOCAL_GAIN = 0.3
+"""How far, in log units, one part's lighting may differ from the whole picture's without counting as change."""
+LIGHT_MIN_SHARE = 0.01
+"""Only a patch this large can be told to be light rather than a thing."""
+MAX_BLOBS = 40
+
+_DARK_OFFSET = 16.0
+_SQUARE = np.ones((3, 3), np.uint8)
+_JOIN = np.ones((7, 7), np.uint8)
+
+Levels = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Blob:
+    box: Box
+    pixels: int
+    brighter: float
+    """The share of it that is brighter than before."""
+
+
+@dataclass(frozen=True)
+class Change:
+    blobs: tuple[Blob, ...]
+    """Largest first. Patches of light and burnt-in text are left out."""
+    mask: NDArray[np.bool_]
+    """The blobs' pixels, with a margin."""
+    relit: float
+    """The share of the picture that is much brighter or darker, for whatever reason."""
+
+    @property
+    def share(self) -> float:
+        return sum(blob.pixels for blob in self.blobs) / self.mask.size
+
+
+def compare(grey: Image, reference: Image, overlays: tuple[Box, ...] = ()) -> Change:
+    now, before = _smooth(grey), _smooth(reference)
+    log_ratio = np.log(_coarse(now) / _coarse(before))
+    gain = _spread(np.exp(_lighting(log_ratio)), grey)
+    expected = before * gain
+    tolerance = FLOOR_LEVELS + BRIGHTNESS_SHARE * (expected - _DARK_OFFSET)
+    tolerance += EDGE_SHARE * cv2.morphologyEx(expected, cv2.MORPH_GRADIENT, _SQUARE)
+    difference = now - expected
+    changed = np.abs(difference) > tolerance
+    for overlay in overlays:
+        changed[overlay.slices(grey.shape)] = False
+    relit = float(np.mean(np.abs(log_ratio) > 0.15))
+    if np.count_nonzero(changed) < MIN_PIXELS:
+        return Change((), np.zeros_like(changed), relit)
+
+    joined = cv2.dilate(changed.view(np.uint8), _JOIN)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
+    sizes = np.bincount(labels[changed], minlength=count)
+    blobs, kept = [], sizes >= MIN_PIXELS
+    for index in np.flatnonzero(kept):
+        left, top, width, height, _ = stats[index]
+        part = np.s_[top : top + height, left : left + width]
+        own = changed[part] & (labels[part] == index)
+        if sizes[index] > LIGHT_MIN_SHARE * grey.size and _is_light(now[part], expected[part], tolerance[part]):
+            kept[index] = False
+            continue
+        x, y, w, h = cv2.boundingRect(own.view(np.uint8))
+        rows, columns = grey.shape
+        box = Box(*map(float, ((left + x) / columns, (top + y) / rows, (left + x + w) / columns, (top + y + h) / rows)))
+        blobs.append(Blob(box, int(sizes[index]), float(np.mean(difference[part][own] > 0))))
+    blobs.sort(key=lambda blob: -blob.pixels)
+    return Change(tuple(blobs[:MAX_BLOBS]), kept[labels], relit)
+
+
+def _is_light(now: Levels, expected: Levels, tolerance: Levels) -> bool:
+    """Light changes smoothly and leaves the texture where it was. A thing brings edges and hides others."""
+    relit = expected * (cv2.blur(now, (13, 13)) / cv2.blur(expected, (13, 13)))
+    return np.count_nonzero(np.abs(now - relit) > 0.5 * tolerance) < MIN_PIXELS
+
+
+def _lighting(log_ratio: Levels) -> Levels:
+    """The slow part of the ratio between two pictures. A median, so that a person leaves no mark on it."""
+    overall = float(np.median(log_ratio))
+    local = np.clip((log_ratio - overall) / MAX_LOCAL_GAIN, -1, 1) * 127 + 127.5
+    smooth = cv2.medianBlur(local.astype(np.uint8), 13).astype(np.float32)
+    return cast(Levels, (smooth - 127) / 127 * MAX_LOCAL_GAIN + overall)
+
+
+def _smooth(grey: Image) -> Levels:
+    return cast(Levels, cv2.GaussianBlur(grey, (3, 3), 0).astype(np.float32) + _DARK_OFFSET)
+
+
+def _coarse(levels: Levels) -> Levels:
+    rows, columns = levels.shape
+    return cast(Levels, shrunk(cast(Image, levels), 48, max(1, 48 * rows // columns)))
+
+
+def _spread(coarse: Levels, like: Image) -> Levels:
+    return cast(Levels, cv2.resize(coarse, like.shape[::-1], interpolation=cv2.INTER_LINEAR))

@@ -1,0 +1,91 @@
+"""The one connection to a camera: fills its ring buffer, and reconnects for as long as it takes."""
+
+import math
+import random
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import structlog
+
+from cameras.ring import Ring
+from cameras.source import LoginRefusedError, Source, open_source
+from cameras.timeline import Timeline
+from domain.errors import VideoError
+from domain.presence import Link
+from domain.video import VideoFormat
+
+log = structlog.get_logger()
+
+FIRST_WAIT_S = 0.5
+MAX_WAIT_S = 10.0
+LOGIN_WAIT_S = 60.0
+MAX_LOGIN_WAIT_S = 900.0
+"""Cameras lock a client out after a few quick failures."""
+STEADY_S = 10.0
+"""A connection that lasted this long was no part of the same outage."""
+
+
+def wait_before_retry_s(failures: int, login_refused: bool) -> float:
+    first_s, most_s = (LOGIN_WAIT_S, MAX_LOGIN_WAIT_S) if login_refused else (FIRST_WAIT_S, MAX_WAIT_S)
+    return min(first_s * 2 ** min(failures - 1, 20), most_s) * random.uniform(0.6, 1)
+
+
+class Reader:
+    def __init__(self, name: str, location: str | Path, buffer_s: float, now_s: Callable[[], float]) -> None:
+        self.ring = Ring(buffer_s)
+        self.link = Link.CONNECTING
+        self.problem: str | None = None
+        """Why it is offline."""
+        self.format: VideoFormat | None = None
+        self._log = log.bind(camera=name)
+        self._location = location
+        self._now_s = now_s
+        self._timeline = Timeline()
+        self._playing_since_s = math.nan
+        self._failures = self._refusals = 0
+
+    def run(self, stop: threading.Event) -> None:
+        while not stop.is_set():
+            try:
+                with open_source(self._location) as source:
+                    self._read(source, stop)
+            except VideoError as error:
+                self._fail(error, stop)
+
+    def _read(self, source: Source, stop: threading.Event) -> None:
+        self.format = source.format
+        is_live, opened_s, has_keyframe = source.is_live, time.monotonic(), False
+        for packet in source.packets(self._timeline):
+            if stop.is_set():
+                return
+            if not is_live:
+                self._keep_pace(stop)
+            if not has_keyframe:
+                has_keyframe = packet.is_keyframe
+                self.link, self.problem = Link.ONLINE if has_keyframe else Link.WAITING_FOR_KEYFRAME, None
+            if has_keyframe:
+                self.ring.add(source.format, packet, self._now_s() - self._timeline.position_s)
+            if self._failures and time.monotonic() - opened_s > STEADY_S:
+                self._failures = self._refusals = 0
+                self._log.info("The camera is back.")
+        if is_live or not has_keyframe:
+            raise VideoError("the stream ended" if has_keyframe else "it sent no picture")
+
+    def _keep_pace(self, stop: threading.Event) -> None:
+        """Plays a recording in real time."""
+        early_s = self._playing_since_s + self._timeline.position_s - time.monotonic()
+        if early_s > -1:
+            stop.wait(early_s)
+        else:
+            self._playing_since_s = time.monotonic() - self._timeline.position_s
+
+    def _fail(self, error: VideoError, stop: threading.Event) -> None:
+        self.link, self.problem = Link.OFFLINE, str(error)
+        is_refusal = isinstance(error, LoginRefusedError)
+        if not self._failures or (is_refusal and not self._refusals):
+            self._log.warning("The camera is offline, and will be tried again.", cause=self.problem)
+        self._failures += 1
+        self._refusals += is_refusal
+        stop.wait(wait_before_retry_s(self._refusals if is_refusal else self._failures, is_refusal))

@@ -1,0 +1,38 @@
+"""Something that happened on a camera, as it is stored and shown."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from domain.assessment import ReconstructionError, Step
+from domain.labels import Category
+from domain.value import Message
+from domain.verdict import Status
+
+
+class Priority(StrEnum):
+    LOW = "low"
+    NORMAL = "normal"
+    HIGH = "high"
+
+    @property
+    def rank(self) -> int:
+        return list(Priority).index(self)
+
+
+class Incident(Message):
+    id: str
+    camera: str
+    category: Category
+    label: str
+    status: Status
+    severity: float
+    priority: Priority
+    started_at: datetime
+    ended_at: datetime | None = None
+    last_seen_at: datetime
+    description: str
+    alarm_ids: tuple[str, ...] = ()
+    trace: tuple[Step, ...] = ()
+    reconstruction_error: ReconstructionError | None = None
+    snapshot: str | None = None
+    clip: str | None = None

@@ -1,0 +1,52 @@
+"""Work for a worker, and what comes of it."""
+
+import uuid
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import Field
+
+from domain.alarm import Alarm
+from domain.assessment import Assessment
+from domain.scene import Cues
+from domain.value import Message
+from domain.video import ClipRef, Span
+
+
+class TaskKind(StrEnum):
+    GLANCE = "glance"
+    """An alarm's newest picture, which can only confirm."""
+    ALARM = "alarm"
+    """An alarm's whole clip."""
+    WATCH = "watch"
+    SEMANTIC = "semantic"
+    """Stage III, for what the fast stages made of one of the others."""
+
+
+class Task(Message):
+    id: str = Field(default_factory=lambda: uuid.uuid4().hex)
+    kind: TaskKind
+    camera: str
+    alarm: Alarm | None = None
+    video: tuple[ClipRef, ...]
+    so_far: Assessment | None = None
+    cues: Cues | None = None
+
+
+class Finding(Message):
+    kind: Literal["finding"] = "finding"
+    camera: str
+    alarm: Alarm | None = None
+    span: Span
+    assessment: Assessment
+    is_final: bool = True
+    """False while a later stage may still decide."""
+    snapshot: ClipRef | None = None
+
+
+class Recording(Message):
+    """An alarm's video, for the coordinator to keep, whether or not a worker ever sees it."""
+
+    kind: Literal["recording"] = "recording"
+    alarm: Alarm
+    video: tuple[ClipRef, ...]
