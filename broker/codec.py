@@ -1,8 +1,9 @@
 """Messages as bytes: MessagePack, with arrays in NumPy's own format."""
 
 import io
+from collections.abc import Hashable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgpack
 import numpy as np
@@ -20,7 +21,7 @@ def encode(message: BaseModel) -> bytes:
 
 def decode(kind: type[M], data: bytes) -> M:
     try:
-        message: M = _adapter(kind).validate_python(msgpack.unpackb(data, ext_hook=_unpack_array))
+        message: M = _adapter(cast(Hashable, kind)).validate_python(msgpack.unpackb(data, ext_hook=_unpack_array))
     except ValueError as error:
         raise MessageError("A message is damaged, or comes from another version of Nightporter.") from error
     return message

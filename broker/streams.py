@@ -32,7 +32,7 @@ def entries_of(reply: Any) -> list[Entry]:
 class Consumer:
     def __init__(self, broker: Broker, group: str, name: str, streams: Sequence[str]) -> None:
         """`streams` are in order of precedence."""
-        self._redis = broker.main
+        self._broker = broker
         self._group = group
         self._name = name
         self._streams = streams
@@ -41,7 +41,7 @@ class Consumer:
         """Makes the group if Redis is new or has lost it. It starts at the oldest entry, so none is missed."""
         for stream in self._streams:
             try:
-                self._redis.xgroup_create(stream, self._group, id="0", mkstream=True)
+                self._broker.main.xgroup_create(stream, self._group, id="0", mkstream=True)
             except ResponseError as error:
                 if "BUSYGROUP" not in str(error):
                     raise
@@ -65,15 +65,15 @@ class Consumer:
         """Takes over what readers that are no longer among the living left unfinished."""
         inherited = []
         for stream in self._streams:
-            for reader in self._redis.xinfo_consumers(stream, self._group):
+            for reader in self._broker.main.xinfo_consumers(stream, self._group):
                 name = reader["name"].decode()
                 if name in living or name == self._name:
                     continue
                 if not reader["pending"] and reader["idle"] > 60_000:
-                    self._redis.xgroup_delconsumer(stream, self._group, name)
-                for pending in self._redis.xpending_range(stream, self._group, "-", "+", 10, name):
+                    self._broker.main.xgroup_delconsumer(stream, self._group, name)
+                for pending in self._broker.main.xpending_range(stream, self._group, "-", "+", 10, name):
                     # Claiming resets the idle time, so of two heirs only the first succeeds.
-                    claimed = self._redis.xclaim(stream, self._group, self._name, 1000, [pending["message_id"]])
+                    claimed = self._broker.main.xclaim(stream, self._group, self._name, 1000, [pending["message_id"]])
                     for entry in entries_of([(stream.encode(), claimed)]):
                         if pending["times_delivered"] < MAX_DELIVERIES:
                             inherited.append(entry)
@@ -82,12 +82,12 @@ class Consumer:
         return inherited
 
     def acknowledge(self, entry: Entry) -> None:
-        self._redis.xack(entry.stream, self._group, entry.id)
+        self._broker.main.xack(entry.stream, self._group, entry.id)
 
     def finish(self, entry: Entry) -> None:
         """Acknowledges it and deletes it, for a stream that nobody else reads."""
-        self._redis.pipeline().xack(entry.stream, self._group, entry.id).xdel(entry.stream, entry.id).execute()
+        self._broker.main.pipeline().xack(entry.stream, self._group, entry.id).xdel(entry.stream, entry.id).execute()
 
     def _read(self, streams: Sequence[str], start: str, count: int | None, block_ms: int | None) -> list[Entry]:
-        reply = self._redis.xreadgroup(self._group, self._name, dict.fromkeys(streams, start), count, block_ms)
+        reply = self._broker.main.xreadgroup(self._group, self._name, dict.fromkeys(streams, start), count, block_ms)
         return entries_of(reply)

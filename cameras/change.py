@@ -1,7 +1,7 @@
 """Where one grey picture differs from another, once the lighting is allowed for."""
 
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, cast
 
 import cv2
 import numpy as np
@@ -26,7 +26,7 @@ _DARK_OFFSET = 16.0
 _SQUARE = np.ones((3, 3), np.uint8)
 _JOIN = np.ones((7, 7), np.uint8)
 
-Levels = NDArray[np.float32]
+Levels = NDArray[np.floating[Any]]
 
 
 @dataclass(frozen=True)
@@ -82,13 +82,13 @@ def compare(grey: Image, reference: Image, overlays: tuple[Box, ...] = ()) -> Ch
         box = Box(*map(float, ((left + x) / columns, (top + y) / rows, (left + x + w) / columns, (top + y + h) / rows)))
         blobs.append(Blob(box, int(sizes[index]), float(np.mean(difference[part][own] > 0))))
     blobs.sort(key=lambda blob: -blob.pixels)
-    return Change(tuple(blobs[:MAX_BLOBS]), kept[labels], relit)
+    return Change(tuple(blobs[:MAX_BLOBS]), kept.take(np.asarray(labels, np.int32)), relit)
 
 
 def _is_light(now: Levels, expected: Levels, tolerance: Levels) -> bool:
     """Light changes smoothly and leaves the texture where it was. A thing brings edges and hides others."""
     relit = expected * (cv2.blur(now, (13, 13)) / cv2.blur(expected, (13, 13)))
-    return np.count_nonzero(np.abs(now - relit) > 0.5 * tolerance) < MIN_PIXELS
+    return bool(np.count_nonzero(np.abs(now - relit) > 0.5 * tolerance) < MIN_PIXELS)
 
 
 def _lighting(log_ratio: Levels) -> Levels:
@@ -100,7 +100,7 @@ def _lighting(log_ratio: Levels) -> Levels:
 
 
 def _smooth(grey: Image) -> Levels:
-    return cast(Levels, cv2.GaussianBlur(grey, (3, 3), 0).astype(np.float32) + _DARK_OFFSET)
+    return cv2.GaussianBlur(grey, (3, 3), 0).astype(np.float32) + _DARK_OFFSET
 
 
 def _coarse(levels: Levels) -> Levels:

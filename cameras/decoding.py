@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import cast
+from typing import Any, cast
 
 import av
 
@@ -37,7 +37,7 @@ class Decoder:
         """The pictures that this packet releases. With B-frames they lag it by a few."""
         if not packet.data:
             return []
-        compressed: av.Packet[av.VideoStream] = av.Packet(packet.data)
+        compressed: av.Packet[Any] = av.Packet(packet.data)
         compressed.pts = round(packet.time_s * _TICKS_A_SECOND)
         self._pending_s.append(packet.time_s)
         return self._pictures(compressed)

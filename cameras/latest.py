@@ -29,7 +29,8 @@ class Latest:
                 self._picture = None
             self._decoder.offset_s = piece.offset_s
             for packet in packets[self._decoded :]:
-                self._picture = (self._decoder.decode(packet) or [self._picture])[-1]
+                if pictures := self._decoder.decode(packet):
+                    self._picture = pictures[-1]
             self._decoded = len(packets)
             if self._picture is None:
                 # B-frames make a decoder hold its first pictures back. A second one can be made to give them up.

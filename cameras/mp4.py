@@ -1,6 +1,5 @@
 """A clip as an MP4 that a browser plays: H.264, starting on a keyframe."""
 
-import io
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import av
 from av.bitstream import BitStreamFilterContext
+from av.packet import PacketSideData, packet_sidedata_type_from_literal
 
 from cameras.decoding import decode_clip, sampled
 from cameras.picture import Picture, shrunk
@@ -61,7 +61,6 @@ def _can_be_copied(clip: Clip) -> bool:
     return (
         video_format.codec == "h264"
         and video_format.pixel_format in ("yuv420p", "yuvj420p")
-        and bool(video_format.extradata)
         and not video_format.in_decoding_order
         and (video_format.quarter_turns, video_format.pixel_aspect) == (0, 1)
         and all(piece.chunk.format == video_format for piece in clip.pieces)
@@ -83,3 +82,18 @@ def _copy(clip: Clip, path: Path) -> None:
         for packet, ticks, decoded in zip(_self_contained(video_format, packets), shown, rising, strict=True):
             packet.stream, packet.time_base, packet.pts, packet.dts = stream, _TICK, ticks, decoded - delay
             output.mux(packet)
+
+
+def _self_contained(video_format: VideoFormat, packets: Sequence[Packet]) -> Iterator["av.Packet[av.stream.Stream]"]:
+    """With the parameter sets before each keyframe, which is the one place where the muxer looks for them."""
+    is_length_prefixed = video_format.extradata[:1] == b"\x01"  # as in MP4 and Matroska; RTSP and TS use start codes
+    to_start_codes = BitStreamFilterContext("h264_mp4toannexb", "h264")
+    for packet in packets:
+        header = video_format.extradata if packet.is_keyframe else b""
+        copied: av.Packet[av.stream.Stream] = av.Packet(packet.data if is_length_prefixed else header + packet.data)
+        copied.is_keyframe = packet.is_keyframe
+        if header and is_length_prefixed:
+            side_data = PacketSideData(packet_sidedata_type_from_literal("new_extradata"), len(header))  # type: ignore[call-arg]
+            side_data.update(header)
+            copied.set_sidedata(side_data)
+        yield from to_start_codes.filter(copied)

@@ -52,7 +52,7 @@ class Picture:
         """Brightness from 0 to 255, at the gate's size."""
         frame = self._frame if self._frame.format.name in _PLANAR else self._frame.reformat(format="yuvj420p")
         plane = frame.planes[0]
-        luma = np.frombuffer(plane, np.uint8).reshape(plane.height, plane.line_size)[:, : plane.width]
+        luma = np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, plane.line_size)[:, : plane.width]
         width, height = self._size
         scale = min(1.0, math.sqrt(GREY_PIXELS / (width * height)))
         grey = shrunk(luma, _even(width * scale), _even(height * scale))

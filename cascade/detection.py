@@ -43,7 +43,10 @@ class Found:
         hits = [hit for hit in self.hits if hit.index == index and (hit.is_active or hit.label == labels.PERSON)]
         for hit in sorted(hits, key=lambda hit: -hit.detection.confidence):
             box = hit.detection.box
-            if all(box.shared_area(other.box) < 0.6 * min(box.area, other.box.area) for other in kept) or hit is self.best:
+            if (
+                all(box.shared_area(other.box) < 0.6 * min(box.area, other.box.area) for other in kept)
+                or hit is self.best
+            ):
                 kept.append(hit.detection)
         return tuple(kept)
 
@@ -69,9 +72,9 @@ class DetectionStage:
         hits: list[Hit] = []
         best = None
         for place in islice(dict.fromkeys(places), min(budget, SLOW_BUDGET) if self._detector.slow else budget):
-            look = sight.looks[place.index]
+            look = sight.looks[place.look]
             hits += [
-                Hit(place.index, label, detection, look.is_active_in(detection.box, ACTIVE_SHARE))
+                Hit(place.look, label, detection, look.is_active_in(detection.box, ACTIVE_SHARE))
                 for label, detection in self.detect(look.picture, place.crop, place.side)
             ]
             best = self._established(hits, sight, trust_one_picture)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cameras.picture import Picture
 from cascade import learning
@@ -31,6 +31,14 @@ class Result:
     """Up to three, the most telling one first: the snapshot, and what Stage III is shown."""
     cues: Cues | None = None
     """Set if Stage III should look."""
+    is_stirred: bool = False
+    """Something changed that the gate could not explain."""
+    is_ordinary: bool = False
+    """The autoencoder may learn from these pictures."""
+
+    def is_news(self, final: Assessment) -> bool:
+        """Whether a watch has anything to record. Doubt alone, as before there is a background, is not."""
+        return final.outcome is Outcome.FOUND or (final.outcome is Outcome.CANT_TELL and self.is_stirred)
 
 
 class FastStages:
@@ -75,6 +83,13 @@ class FastStages:
             result = _concluded(so_far, sight, found, fitted, doubt, clock)
             state = learning.with_people(state, found.boxes(labels.PERSON), pictures[-1].time_s)
             state = state.but(vehicles=found.boxes(labels.VEHICLE))
+        is_ordinary = not (
+            result.assessment.outcome is Outcome.FOUND
+            or state.people
+            or any(look.flaw for look in sight.looks)
+            or any(trail.travels for trail in sight.trails)
+        )
+        result = replace(result, is_stirred=bool(sight.trails), is_ordinary=is_ordinary)
         return result, learning.learn(state, sight.looks, self._find_people)
 
     def _find_people(self, picture: Picture) -> list[Box]:

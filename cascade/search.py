@@ -13,8 +13,8 @@ PICTURES_A_TRAIL = 5
 
 
 class Place(NamedTuple):
-    index: int
-    """Of the picture."""
+    look: int
+    """Which of the pictures."""
     crop: Box = WHOLE
     side: int = 320
 
@@ -43,7 +43,9 @@ def _crops(sight: Sight, trail: Trail) -> list[Place]:
     largest = max(blob.pixels for _, blob in trail.sightings)
     in_view = [(index, blob) for index, blob in trail.sightings if blob.pixels >= largest / 4]
     chosen = _spread(range(len(in_view)), PICTURES_A_TRAIL)
-    return [Place(index, around(blob.box, sight.looks[index].picture.size)) for index, blob in (in_view[i] for i in chosen)]
+    return [
+        Place(index, around(blob.box, sight.looks[index].picture.size)) for index, blob in (in_view[i] for i in chosen)
+    ]
 
 
 def around(box: Box, size: tuple[int, int]) -> Box:

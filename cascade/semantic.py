@@ -158,10 +158,10 @@ def _routed(likeliest: Suspect, suspect: bool, cause: str | None, started_s: flo
 
 
 def _failed(stage: Stage, error: ModelError, started_s: float) -> Step:
-    log.warning("a model failed", stage=stage.value, reason=str(error))
-    return _step(stage, Outcome.CANT_TELL, 0, str(error), started_s)
+    log.warning("A model failed.", stage=stage.value, cause=str(error))
+    return _step(stage, Outcome.CANT_TELL, 0, str(error), started_s).but(failed=True)
 
 
 def _step(stage: Stage, outcome: Outcome, confidence: float, reason: str, started_s: float) -> Step:
-    ms = (time.perf_counter() - started_s) * 1000
+    ms = round((time.perf_counter() - started_s) * 1000, 1)
     return Step(stage=stage, outcome=outcome, confidence=confidence, reason=reason, ms=ms)

@@ -46,6 +46,19 @@ def load_settings(file: Path | None = None, flags: Tree | None = None) -> Settin
         raise SettingsError("\n".join(_explained(problem, layers) for problem in error.errors())) from None
 
 
+def cameras_from_flags(flags: list[str]) -> Tree:
+    """From `NAME=URL` or a bare URL, which may have a `=` of its own."""
+    cameras: Tree = {}
+    for number, flag in enumerate(flags, 1):
+        name, is_named, url = flag.partition("=")
+        if not is_named or ":" in name or "/" in name:
+            name, url = f"camera{number}", flag
+        if name in cameras:
+            raise SettingsError(f"--camera: two cameras are named {name}.")
+        cameras[name] = {"url": url}
+    return cameras
+
+
 def _overlaid(below: Any, above: Any) -> Any:
     if not (isinstance(below, dict) and isinstance(above, dict)):
         return above

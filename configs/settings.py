@@ -1,5 +1,7 @@
 """The settings as a whole."""
 
+import json
+import tempfile
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -8,10 +10,10 @@ from pydantic import Field, SecretStr, StringConstraints, field_validator, model
 from configs.cameras import CameraSettings
 from configs.models import ModelSettings, SemanticSettings
 from configs.section import Section, Share
+from domain.errors import SettingsError
 
 Profile = Literal["default", "objects"]
 CameraName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=256)]
-
 
 
 class AlarmSettings(Section):
@@ -41,6 +43,10 @@ class SeveritySettings(Section):
     high: Share = Field(0.75, description="The paper's τ_S: from this severity, the priority is high.")
 
 
+class IncidentSettings(Section):
+    join_s: float = Field(30, ge=0, le=3600, description="Findings this close in time are one incident.")
+
+
 class Settings(Section):
     profile: Profile = Field("default", description="A set of defaults. `objects` loads no semantic model.")
     data_dir: Path = Field(Path("data"), description="Holds the incidents and their evidence.")
@@ -53,9 +59,25 @@ class Settings(Section):
     cameras: dict[CameraName, CameraSettings] = {}
     alarms: AlarmSettings = AlarmSettings()
     detection: DetectionSettings = DetectionSettings()
+    incidents: IncidentSettings = IncidentSettings()
     severity: SeveritySettings = SeveritySettings()
     semantic: SemanticSettings = SemanticSettings()
     models: ModelSettings = ModelSettings()
+
+    def made_data_dir(self) -> Path:
+        """Only its owner may enter a new one: it holds pictures of people, and the private servers' sockets."""
+        try:
+            self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=self.data_dir).close()
+        except OSError as error:
+            raise SettingsError(f"data_dir: {self.data_dir} can't be written: {error.strerror}.") from None
+        return self.data_dir
+
+    def with_secrets_as_json(self) -> str:
+        """For a child process, through a pipe."""
+        return json.dumps(
+            self.model_dump(), default=lambda v: v.get_secret_value() if isinstance(v, SecretStr) else str(v)
+        )
 
     @field_validator("redis_url", "video_redis_url")
     @classmethod

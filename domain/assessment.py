@@ -29,6 +29,8 @@ class Step(Value):
     confidence: float
     reason: str
     ms: float = 0.0
+    failed: bool = False
+    """Its model could not be had, or did not answer."""
 
 
 class ReconstructionError(Value):

@@ -13,6 +13,10 @@ class ModelError(NightporterError):
     """A model can't be loaded, or did not answer."""
 
 
+class MissingModelError(ModelError, SettingsError):
+    """The settings name a model that is not there."""
+
+
 class VideoError(NightporterError):
     """Video can't be read, or is no longer there."""
 

@@ -36,3 +36,5 @@ class Incident(Message):
     reconstruction_error: ReconstructionError | None = None
     snapshot: str | None = None
     clip: str | None = None
+    clips: tuple[str, ...] = ()
+    """Every clip that was kept for it, `clip` among them: one for each alarm."""

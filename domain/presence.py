@@ -37,8 +37,10 @@ class Presence(Message):
     role: Role
     pid: int
     is_ready: bool = False
+    serves: tuple[Queue, ...] = ()
+    """A worker's: the queues that it was started for."""
     queues: tuple[Queue, ...] = ()
-    """A worker's: the queues whose models are loaded."""
+    """Those of them whose models are loaded."""
     problem: str | None = None
     cameras: dict[str, CameraStatus] = {}
     """An event agent's."""

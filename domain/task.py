@@ -23,16 +23,6 @@ class TaskKind(StrEnum):
     """Stage III, for what the fast stages made of one of the others."""
 
 
-class Task(Message):
-    id: str = Field(default_factory=lambda: uuid.uuid4().hex)
-    kind: TaskKind
-    camera: str
-    alarm: Alarm | None = None
-    video: tuple[ClipRef, ...]
-    so_far: Assessment | None = None
-    cues: Cues | None = None
-
-
 class Finding(Message):
     kind: Literal["finding"] = "finding"
     camera: str
@@ -43,6 +33,27 @@ class Finding(Message):
     """False while a later stage may still decide."""
     snapshot: ClipRef | None = None
 
+    @classmethod
+    def about(cls, alarm: Alarm, assessment: Assessment) -> "Finding":
+        """With no video behind it."""
+        return cls(camera=alarm.camera, alarm=alarm, span=Span(alarm.arrived_s, alarm.arrived_s), assessment=assessment)
+
+
+class Task(Message):
+    id: str = Field(default_factory=lambda: uuid.uuid4().hex)
+    kind: TaskKind
+    camera: str
+    alarm: Alarm | None = None
+    video: tuple[ClipRef, ...]
+    so_far: Finding | None = None
+    cues: Cues | None = None
+
+    def finding(self, assessment: Assessment, snapshot: ClipRef | None = None, is_final: bool = True) -> Finding:
+        span = Span(self.video[0].span.start_s, self.video[-1].span.end_s)
+        return Finding(
+            camera=self.camera, alarm=self.alarm, span=span, assessment=assessment, snapshot=snapshot, is_final=is_final
+        )
+
 
 class Recording(Message):
     """An alarm's video, for the coordinator to keep, whether or not a worker ever sees it."""
@@ -50,3 +61,4 @@ class Recording(Message):
     kind: Literal["recording"] = "recording"
     alarm: Alarm
     video: tuple[ClipRef, ...]
+    snapshot: ClipRef | None = None

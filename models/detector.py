@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from configs.models import DEFAULT_DETECTOR, ModelSettings
 from domain.boxes import Box, Detection, Image
-from domain.errors import ModelError
+from domain.errors import MissingModelError
 from models.device import choose_device
 from models.hub import blamed_on, model_folder
 from models.pictures import scaled_to
@@ -35,7 +35,7 @@ class Detector(Protocol):
 
 
 class Network(Protocol):
-    names: Sequence[str]
+    names: list[str]
 
     def __call__(self, image: Image) -> NDArray[np.float32]:
         """A column for each candidate: centre x, centre y, width and height in pixels, then each class's score."""
@@ -80,7 +80,9 @@ def load_detector(settings: ModelSettings) -> Detector:
     is_yolo = name.lower().endswith(".pt")
     source = Path(name).expanduser().absolute() if is_yolo else model_folder(name).absolute()
     if is_yolo and not source.is_file():
-        raise ModelError(f"The detector's weights are missing: models.detector names {source}, which is not a file.")
+        raise MissingModelError(
+            f"The detector's weights are missing: models.detector names {source}, which is not a file."
+        )
     on_cpu = choose_device(settings.device) == "cpu"
     with blamed_on(name, "can't be loaded"):
         detector = NetworkDetector(name, _network(source, on_cpu), slow=on_cpu and not is_yolo)

@@ -33,7 +33,7 @@ def model_folder(name: str) -> Path:
             if any(folder.glob("*.safetensors")):
                 return folder
         model_info(name, timeout=REACH_TIMEOUT_S)  # a download would retry a dead network for minutes
-        log.info("downloading a model, once", model=name)
+        log.info("Downloading a model, once.", model=name)
         return Path(_download(name))
     except (HFValidationError, RepositoryNotFoundError) as error:
         raise ModelError(f"The model {name} is neither a folder nor a hub model that you have access to.") from error

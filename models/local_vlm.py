@@ -27,6 +27,7 @@ class LocalVlm:
             from transformers import AutoModelForImageTextToText, AutoProcessor
 
             self._model = AutoModelForImageTextToText.from_pretrained(folder, dtype=quickest_dtype(device)).to(device)
+            self._model.requires_grad_(False)
             self._processor = AutoProcessor.from_pretrained(folder)
             for switch, off in ONE_TILE.items():
                 if hasattr(self._processor.image_processor, switch):
@@ -40,14 +41,16 @@ class LocalVlm:
             asking = [self._prompt(picture, yes_or_no(question)) for question in questions]
             shared = min(_shared_length(each.input_ids[0], describing.input_ids[0]) for each in [describing, *asking])
             seen = self._prefill(describing, shared)
-            log_odds = tuple(self._log_odds(prompt, copy.deepcopy(seen)) for prompt in asking)
+            log_odds = tuple(self._log_odds_of(self._next_logits(prompt, seen)) for prompt in asking)
             tokens = self._go_on(describing, seen, max_new_tokens=CAPTION_TOKENS).sequences[0]
             text = self._processor.decode(tokens[describing.input_ids.shape[1] :], skip_special_tokens=True)
         return Answer(log_odds=log_odds, caption=caption_from(without_thinking(text), self._name))
 
-    def _log_odds(self, prompt: Any, seen: Any) -> float | None:
-        logits = self._go_on(prompt, seen, max_new_tokens=1, output_logits=True).logits[0][0].float()
-        log_odds = logits[self._yes].logsumexp(0) - logits[self._no].logsumexp(0)
+    def _next_logits(self, prompt: Any, seen: Any) -> torch.Tensor:
+        return self._go_on(prompt, copy.deepcopy(seen), max_new_tokens=1, output_logits=True).logits[0][0]
+
+    def _log_odds_of(self, logits: torch.Tensor) -> float | None:
+        log_odds = logits[self._yes].float().logsumexp(0) - logits[self._no].float().logsumexp(0)
         return float(log_odds) if log_odds.isfinite() else None
 
     def _tokens_for(self, word: str) -> list[int]:

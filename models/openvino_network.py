@@ -45,7 +45,7 @@ class OpenVinoNetwork:
 
 
 def _export(source: Path, folder: Path) -> None:
-    log.info("preparing the detector for this machine, once")
+    log.info("Preparing the detector for this machine, once.")
     command = [sys.executable, "-P", "-m", "models.export", str(source.absolute()), str(folder)]
     done = subprocess.run(command, cwd=folder.parent, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if done.returncode:

@@ -1,0 +1,64 @@
+"""Saves evidence for the coordinator before it expires from Redis. A failure here never holds up a verdict."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+import structlog
+
+from broker.connection import Broker
+from broker.streams import Entry
+from broker.video import get_clip
+from cameras.decoding import decode_clip
+from domain.boxes import Detection
+from domain.errors import VideoError
+from domain.task import Recording
+from domain.video import ClipRef
+from incidents.evidence import Evidence
+
+log = structlog.get_logger()
+
+
+class Archivist:
+    def __init__(self, broker: Broker, data_dir: Path) -> None:
+        self._broker = broker
+        self._evidence = Evidence(data_dir)
+        self._pool = ThreadPoolExecutor(1)
+        self._writing: dict[str, tuple[Entry, Recording, Future[str | None]]] = {}
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._writing)
+
+    def snapshot(self, ref: ClipRef | None, detections: Sequence[Detection] = ()) -> str | None:
+        def keep(ref: ClipRef) -> str | None:
+            picture = next(decode_clip(get_clip(self._broker, ref)), None)
+            return self._evidence.keep_snapshot(picture.image, detections, picture.time_s) if picture else None
+
+        return _or_nothing("snapshot", lambda: keep(ref)) if ref else None
+
+    def begin_clip(self, entry: Entry, recording: Recording) -> None:
+        """In the background: video that a browser can't play must be encoded afresh."""
+
+        def keep() -> str:
+            clips = [get_clip(self._broker, ref) for ref in recording.video]
+            return self._evidence.keep_clip(clips, recording.alarm.arrived_s)
+
+        if entry.id not in self._writing:
+            self._writing[entry.id] = entry, recording, self._pool.submit(_or_nothing, "clip", keep)
+
+    def finished_clips(self) -> Iterator[tuple[Entry, Recording, str | None]]:
+        for entry, recording, future in list(self._writing.values()):
+            if future.done():
+                del self._writing[entry.id]
+                yield entry, recording, future.result()
+
+
+def _or_nothing(what: str, keep: Callable[[], str | None]) -> str | None:
+    try:
+        return keep()
+    except Exception as error:
+        log.error(
+            f"A {what} could not be kept.", cause=str(error), exc_info=not isinstance(error, VideoError | OSError)
+        )
+        return None

@@ -1,0 +1,125 @@
+"""Gives every alarm one verdict by its deadline, and keeps the incidents. It alone writes the database."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+
+import structlog
+from filelock import FileLock, Timeout
+from sqlalchemy import Connection
+
+from agents.archivist import Archivist
+from agents.needs import why_no_answer
+from agents.process import Process, options, run
+from broker.alarms import ALARMS, alarm_in, trim_alarms
+from broker.outputs import count, publish
+from broker.streams import Consumer, Entry
+from broker.tasks import REPORTS, report_in
+from connectors.channel import ChannelCopier
+from domain.alarm import Alarm
+from domain.assessment import Assessment
+from domain.errors import MessageError, SettingsError
+from domain.presence import Role
+from domain.task import Finding, Recording
+from incidents import database
+from incidents.ledger import Ledger
+from incidents.store import Store
+
+log = structlog.get_logger()
+
+GROUP = "coordinator"
+BATCH = 50
+TRIM_EVERY_S = 60
+
+
+class Coordinator:
+    def __init__(self, process: Process) -> None:
+        data_dir = process.settings.made_data_dir()
+        try:
+            self._lock = FileLock(data_dir / "coordinator.lock", timeout=2)
+            self._lock.acquire()
+        except Timeout:
+            raise SettingsError(f"Another coordinator is already running on {data_dir}.") from None
+        self._engine = database.connect(data_dir)
+        database.migrate(self._engine)
+        self._process = process
+        self._broker = process.broker
+        self._archivist = Archivist(self._broker, data_dir)
+        self._consumer = Consumer(self._broker, GROUP, GROUP, [ALARMS, REPORTS])
+        self._is_serving = False
+        copier = ChannelCopier(self._broker, process.name)
+        process.describe = lambda: {"is_ready": self._is_serving and copier.is_listening}
+        process.keep(lambda: copier.run(process.stop))
+        process.keep(self._serve)
+
+    def _serve(self) -> None:
+        self._is_serving = False
+        self._consumer.join()
+        with self._engine.connect() as connection:
+            ledger = Ledger(Store(connection), self._process.settings)
+            entries, trim_s = self._consumer.unfinished(), 0.0
+            while not self._process.stop.is_set():
+                self._round(ledger, connection, entries)
+                self._is_serving = True
+                if time.monotonic() >= trim_s:
+                    trim_s = time.monotonic() + TRIM_EVERY_S
+                    trim_alarms(self._broker, GROUP)
+                wait_s = min(ledger.next_deadline_s() - self._broker.now_s(), 0.05 if self._archivist.is_busy else 1)
+                entries = self._consumer.read(wait_s, BATCH)
+
+    def _round(self, ledger: Ledger, connection: Connection, entries: Sequence[Entry]) -> None:
+        """Nothing is acknowledged or published before it is on disk."""
+        done = []
+        for entry, recording, clip in self._archivist.finished_clips():
+            ledger.attach(recording.alarm, clip, partial(self._archivist.snapshot, recording.snapshot))
+            done.append(entry)
+        done += [entry for entry in entries if self._take(ledger, entry)]
+        ledger.settle(self._broker.now_s(), lambda alarm: why_no_answer(alarm, self._process.everyone))
+        connection.commit()
+        self._publish(Store(connection))
+        connection.commit()
+        for entry in done:
+            (self._consumer.acknowledge if entry.stream == ALARMS else self._consumer.finish)(entry)
+
+    def _take(self, ledger: Ledger, entry: Entry) -> bool:
+        """Whether that is all there is to do for it."""
+        try:
+            message = alarm_in(entry) if entry.stream == ALARMS else report_in(entry)
+        except MessageError as error:
+            what = "alarm" if entry.stream == ALARMS else "finding"
+            log.warning(f"A malformed {what} was dropped.", cause=str(error))
+            count(self._broker, f"malformed_{what}s")
+            return True
+        if isinstance(message, Recording):
+            self._archivist.begin_clip(entry, message)
+            return False
+        finding = self._if_unknown(message) if isinstance(message, Alarm) else message
+        if finding:
+            snapshot = partial(self._archivist.snapshot, finding.snapshot, finding.assessment.detections)
+            ledger.file(finding, snapshot, self._broker.now_s())
+        elif isinstance(message, Alarm):
+            ledger.accept(message)
+        return True
+
+    def _if_unknown(self, alarm: Alarm) -> Finding | None:
+        held = {name for process in self._process.everyone for name in process.cameras}
+        if not held or alarm.camera in held or alarm.camera in self._process.settings.cameras:
+            return None
+        return Finding.about(alarm, Assessment(reason=why_no_answer(alarm, self._process.everyone)))
+
+    def _publish(self, store: Store) -> None:
+        for incident in store.unpublished_incidents():
+            publish(self._broker, incident)
+            store.mark_published(incident)
+        for case in store.unpublished_cases(decided=True):
+            if verdict := case.verdict:
+                publish(self._broker, verdict)
+                count(self._broker, f"{verdict.verdict}_alarms")
+                log.info(
+                    f"Alarm {verdict.verdict}.", camera=verdict.camera, reason=verdict.reason, after_s=verdict.latency_s
+                )
+            store.save_case(case, is_published=True)
+
+
+if __name__ == "__main__":
+    run(Role.COORDINATOR, options(Role.COORDINATOR, __doc__).parse_args(), Coordinator)

@@ -1,0 +1,43 @@
+"""A worker's part in Stage III."""
+
+import structlog
+
+from agents.process import Process
+from broker.cameras import load_state, save_state
+from broker.tasks import send_report
+from broker.video import get_clip
+from cameras.decoding import decode_clip
+from cascade.budget import Budget, assess_within
+from cascade.semantic import load_semantic
+from domain.errors import MessageError, ModelError
+from domain.task import Task
+
+log = structlog.get_logger()
+
+
+class SemanticWork:
+    def __init__(self, process: Process) -> None:
+        self.problem: str | None = None
+        self._broker = process.broker
+        self._semantic = load_semantic(process.settings.models, process.settings.semantic)
+        try:
+            self._semantic.warm_up()
+        except ModelError as error:
+            # The fast stages still give verdicts, and the model is tried again as tasks need it.
+            self.problem = str(error)
+            log.error("Stage III is not whole.", cause=self.problem)
+
+    def do(self, task: Task) -> None:
+        if task.so_far is None or task.cues is None:
+            raise MessageError("A task for Stage III lacks what the fast stages found.")
+        images = [picture.image for ref in task.video for picture in decode_clip(get_clip(self._broker, ref))]
+        finding = task.so_far
+        if task.alarm:
+            assessment = self._semantic.assess(images, task.cues, finding.assessment)
+        else:
+            budget = load_state(self._broker, task.camera, Budget) or Budget()
+            assessment, budget = assess_within(
+                budget, self._semantic, images, task.cues, finding.assessment, finding.span.end_s
+            )
+            save_state(self._broker, task.camera, budget)
+        send_report(self._broker, finding.but(assessment=assessment, is_final=True))

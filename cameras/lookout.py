@@ -1,0 +1,55 @@
+"""Decides, from one look a second, when a camera is worth a worker's time. A quiet one nearly never is."""
+
+import math
+
+from cameras.change import compare
+from cameras.overlays import find_overlays
+from cameras.picture import Picture
+from domain.boxes import Box, Image
+from domain.video import Span
+
+LOOK_EVERY_S = 1.0
+"""Often enough to catch somebody who crosses the view in a second and a half."""
+WINDOW_S = 2.0
+MAX_WINDOW_S = 4.0
+CALM_EVERY_S = 5.0
+"""A still picture goes to a worker this often, to keep the background up to date."""
+OVERLAYS_EVERY_S = 60.0
+
+
+class Lookout:
+    def __init__(self) -> None:
+        self.shed_s = 0.0
+        """Video with movement in it that nobody had time for."""
+        self._last: tuple[Image, float] | None = None
+        self._overlays: tuple[Box, ...] = ()
+        self._overlays_s = -math.inf
+        self._stirred: Span | None = None
+        self._handed_s = -math.inf
+
+    def look(self, picture: Picture) -> None:
+        grey, now_s = picture.grey, picture.time_s
+        if now_s - self._overlays_s >= OVERLAYS_EVERY_S:
+            self._overlays, self._overlays_s = find_overlays(grey), now_s
+        if self._last:
+            before, before_s = self._last
+            if before.shape != grey.shape or compare(grey, before, self._overlays).blobs:
+                self._stirred = Span(self._stirred.start_s if self._stirred else before_s, now_s)
+        self._last = grey, now_s
+
+    def take(self, is_eager: bool) -> Span | None:
+        """The stretch that a worker should see now, if any. One of no length means the last picture alone."""
+        if self._last is None or (now_s := self._last[1]) <= self._handed_s:
+            return None
+        if self._stirred is None:
+            is_due = is_eager or now_s - self._handed_s >= CALM_EVERY_S - LOOK_EVERY_S / 2
+            span = Span(now_s, now_s) if is_due else None
+        elif now_s - self._stirred.start_s >= WINDOW_S - LOOK_EVERY_S / 2:
+            end_s = min(now_s, self._stirred.end_s + LOOK_EVERY_S)
+            span = Span(max(self._stirred.start_s, end_s - MAX_WINDOW_S), end_s)
+            self.shed_s += span.start_s - self._stirred.start_s
+        else:
+            span = None
+        if span:
+            self._stirred, self._handed_s = None, now_s
+        return span

@@ -1,0 +1,56 @@
+"""Opens the SQLite file, and brings it up to date."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect
+from sqlalchemy.exc import DatabaseError
+
+from domain.errors import SettingsError
+
+FILE = "nightporter.db"
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+def connect(data_dir: Path) -> Engine:
+    engine = create_engine(URL.create("sqlite", database=str(data_dir / FILE)))
+
+    @event.listens_for(engine, "connect")
+    def _prepare(connection: sqlite3.Connection, _: object) -> None:
+        connection.isolation_level = None  # left to itself, sqlite3 runs a migration outside any transaction
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA synchronous = FULL")
+
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+    return engine
+
+
+@contextmanager
+def reading(data_dir: Path) -> Iterator[Connection | None]:
+    """None if the coordinator has not made the database yet."""
+    if not (data_dir / FILE).exists():
+        yield None
+        return
+    try:
+        with connect(data_dir).connect() as connection:
+            yield connection if inspect(connection).has_table("incidents") else None
+    except DatabaseError as error:
+        raise SettingsError(f"{data_dir / FILE} can't be read: {error.orig}.") from None
+
+
+def migrate(engine: Engine) -> None:
+    from alembic import command
+    from alembic.config import Config
+    from alembic.util import CommandError
+
+    config = Config()
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    try:
+        with engine.begin() as config.attributes["connection"]:
+            command.upgrade(config, "head")
+    except CommandError:
+        raise SettingsError(f"{engine.url.database} was written by a newer Nightporter. Upgrade this one.") from None
+    except DatabaseError as error:
+        raise SettingsError(f"{engine.url.database} can't be opened: {error.orig}.") from None

@@ -1,0 +1,136 @@
+"""The command line. Each command imports what it needs as it runs, so that `--help` is quick."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from domain.errors import NightporterError, SettingsError
+
+if TYPE_CHECKING:
+    from configs.settings import Settings
+
+app = typer.Typer(
+    help="Checks every security-camera alarm against the video before it wakes anyone. Start with `nightporter demo`.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Config = Annotated[
+    Path | None, Option("-c", "--config", metavar="FILE", help="Settings. [default: ./nightporter.yaml]")
+]
+Profile = Annotated[str | None, Option(metavar="NAME", help="default, or objects, which loads no semantic model.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+@app.command()
+def demo(
+    check: Annotated[bool, Option("--check", help="Play it once, and check the verdicts.")] = False,
+    config: Config = None,
+    profile: Profile = None,
+) -> None:
+    """Run the whole system on staged sample cameras."""
+    with _running("demo", config, profile) as settings:
+        from nightporter.commands.demo import demo
+
+        demo(settings, check)
+
+
+@app.command()
+def up(
+    camera: Annotated[list[str] | None, Option(metavar="[NAME=]URL", help="A camera to add. Repeat for more.")] = None,
+    config: Config = None,
+    profile: Profile = None,
+) -> None:
+    """Run Redis, the agents and the workers on this machine."""
+    with _running("up", config, profile, cameras=camera) as settings:
+        from nightporter.commands.up import up
+
+        up(settings)
+
+
+@app.command()
+def scan(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Video files, or folders of them.", readable=False)],
+    out: Annotated[Path, Option(metavar="DIR", help="Gets report.html, scan.json and the evidence.")] = Path("scan"),
+    fps: Annotated[
+        float | None, Option(min=0.01, max=1000, help="The rate of raw streams, which have no times.")
+    ] = None,
+    config: Config = None,
+    profile: Profile = None,
+) -> None:
+    """Find what happened in recordings."""
+    with _running("scan", config, profile) as settings:
+        from nightporter.commands.scan import scan
+
+        scan(settings, paths, out, fps)
+
+
+@app.command()
+def alarm(
+    camera: Annotated[str, Argument(help="The camera's name.")],
+    alarm_type: Annotated[str, Option("--type", help="Only motion can be dismissed.")] = "motion",
+    wait: Annotated[bool, Option("--wait", help="Print the verdict, as JSON.")] = False,
+    config: Config = None,
+    profile: Profile = None,
+) -> None:
+    """Raise an alarm."""
+    with _running("alarm", config, profile) as settings:
+        from nightporter.commands.alarm import alarm
+
+        alarm(settings, camera, alarm_type, wait)
+
+
+@app.command()
+def incidents(
+    camera: Annotated[str | None, Option(metavar="NAME", help="Only this camera's.")] = None,
+    limit: Annotated[int, Option(min=1, max=10_000, help="How many.")] = 50,
+    after: Annotated[str | None, Option(metavar="NEXT", help="Go on from the page before.")] = None,
+    as_json: Json = False,
+    config: Config = None,
+    profile: Profile = None,
+) -> None:
+    """List incidents, newest first."""
+    with _running("incidents", config, profile) as settings:
+        from nightporter.commands.incidents import incidents
+
+        incidents(settings, camera, limit, after, as_json)
+
+
+@app.command()
+def status(as_json: Json = False, config: Config = None, profile: Profile = None) -> None:
+    """Show what is running, and what is missing."""
+    with _running("status", config, profile) as settings:
+        from nightporter.commands.status import status
+
+        status(settings, as_json)
+
+
+@contextmanager
+def _running(
+    command: str, config: Path | None, profile: str | None, cameras: list[str] | None = None
+) -> Iterator["Settings"]:
+    """Gives a command its settings, and turns how it ends into an exit status."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    try:
+        from configs.loading import cameras_from_flags, load_settings
+        from configs.logs import configure_logs
+
+        settings = load_settings(config, {"profile": profile, "cameras": cameras_from_flags(cameras or [])})
+        configure_logs(command, settings.log_level)
+        yield settings
+    except KeyboardInterrupt:
+        sys.stdout.flush()
+        os._exit(0)  # a model may be halfway through loading
+    except NightporterError as error:
+        print(error, file=sys.stderr)
+        raise typer.Exit(2 if isinstance(error, SettingsError) else 1) from None

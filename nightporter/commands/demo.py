@@ -1,0 +1,70 @@
+"""`nightporter demo`."""
+
+import shlex
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from configs.cameras import CameraSettings
+from configs.settings import Settings
+from domain.errors import NightporterError
+from domain.incident import Incident
+from domain.verdict import Status
+from incidents.database import reading
+from incidents.store import Store
+from nightporter.commands.alarm import verdict_on
+from nightporter.commands.up import alarm_line
+from nightporter.staging import stage
+from nightporter.system import System, running
+
+SCRIPT = (
+    ("gate", "somebody is pacing up and down", Status.CONFIRMED),
+    ("yard", "only the light is changing", Status.DISMISSED),
+)
+EVIDENCE_WAIT_S = 10
+
+
+def demo(own: Settings, check: bool) -> None:
+    """Of the user's own settings it takes only the models, so that nothing staged reaches a real system."""
+    print("The footage is staged, from two photographs. The models and the system are the real ones.", flush=True)
+    print("The first run downloads the models, about 4 GB.", file=sys.stderr)
+    with tempfile.TemporaryDirectory(prefix="nightporter-demo-") as name:
+        folder = Path(name)
+        cameras = {name: CameraSettings.model_validate({"url": str(path)}) for name, path in stage(folder).items()}
+        settings = Settings(
+            data_dir=folder / "data", cameras=cameras, models=own.models, semantic=own.semantic, log_level="warning"
+        )
+        with running(settings) as system:
+            system.wait_until_ready()
+            as_expected = [_play(system, *scene) for scene in SCRIPT]
+            print(f"\nTo add a real camera:\n  {sys.argv[0]} up --camera gate=rtsp://USER:PASSWORD@HOST/stream2")
+            if check:
+                if not all(as_expected):
+                    raise NightporterError("The check failed: a verdict was not as expected, or lacks its evidence.")
+                print("\nThe check passed.")
+                return
+            (folder / "nightporter.yaml").write_text("data_dir: data\n")
+            here = f"-c {shlex.quote(str(folder / 'nightporter.yaml'))}"
+            print("\nThe demo goes on until Ctrl-C, which also deletes its files. In another terminal, try:")
+            print(f"  {sys.argv[0]} alarm yard --type door --wait {here}\n  {sys.argv[0]} incidents {here}")
+            print(f"  {alarm_line(system)}", flush=True)
+            system.tend_until(lambda: False)
+
+
+def _play(system: System, camera: str, truth: str, expected: Status) -> bool:
+    print(f"\nA motion alarm at the {camera}, where {truth}.", flush=True)
+    verdict = verdict_on(system.broker, camera, system.settings.alarms.deadline_s)
+    print(f"  {verdict.verdict} after {verdict.latency_s:.1f} s: {verdict.reason}", flush=True)
+    give_up_s = time.monotonic() + EVIDENCE_WAIT_S
+
+    def stored() -> Incident | None:
+        with reading(system.settings.data_dir) as connection:
+            found = connection and Store(connection).incident(verdict.incident_id)
+        return found if found and found.clip and found.snapshot else None
+
+    system.tend_until(lambda: stored() is not None or time.monotonic() > give_up_s)
+    if incident := stored():
+        print(f"  snapshot: {system.settings.data_dir}/{incident.snapshot}")
+        print(f"  clip:     {system.settings.data_dir}/{incident.clip}", flush=True)
+    return verdict.verdict is expected and incident is not None

@@ -1,0 +1,32 @@
+"""`nightporter status`."""
+
+from broker.addresses import addresses
+from broker.connection import Broker
+from configs.settings import Settings
+from domain.labels import in_words
+from nightporter.overview import overview
+from nightporter.terminal import plain, print_table
+
+
+def status(settings: Settings, as_json: bool) -> None:
+    now = overview(Broker(addresses(settings)), settings)
+    if as_json:
+        print(now.model_dump_json())
+        return
+    print("Ready." if now.ready else "Not ready.", *map(plain, now.problems), sep="\n")
+    tables: dict[tuple[str, ...], list[tuple[object, ...]]] = {
+        ("Camera", "Link", "Note"): [
+            (name, in_words(camera.link), camera.problem or ("" if camera.is_ready else "settling"))
+            for name, camera in now.cameras.items()
+        ],
+        ("Process", "PID", "State", "Queues"): [
+            (process.name, process.pid, "ready" if process.is_ready else "starting", ", ".join(process.serves))
+            for process in now.processes
+        ],
+        ("Queue", "Tasks"): list(now.queues.items()),
+        ("Counted", "So far"): [(in_words(name), count) for name, count in now.counters.items()],
+    }
+    for headings, rows in tables.items():
+        if rows:
+            print()
+            print_table(headings, rows)

@@ -1,0 +1,27 @@
+"""`nightporter up`."""
+
+import json
+import shlex
+import sys
+
+from broker.addresses import cli_options
+from broker.alarms import ALARMS
+from configs.settings import Settings
+from nightporter.system import System, running
+
+
+def up(settings: Settings) -> None:
+    if not settings.cameras:
+        print(
+            "No camera is set up, so every alarm will be unverified. Add one with --camera NAME=URL.", file=sys.stderr
+        )
+    with running(settings) as system:
+        print(f"Starting. To raise an alarm:\n  {alarm_line(system)}", flush=True)
+        system.wait_until_ready()
+        print("Ready. Ctrl-C stops it.", flush=True)
+        system.tend_until(lambda: False)
+
+
+def alarm_line(system: System) -> str:
+    payload = json.dumps({"camera": next(iter(system.settings.cameras), "gate")}, separators=(",", ":"))
+    return shlex.join(["redis-cli", *cli_options(system.broker.addresses.main), "PUBLISH", ALARMS, payload])

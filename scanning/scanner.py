@@ -1,0 +1,73 @@
+"""Runs the cascade over recordings."""
+
+import itertools
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from cameras.decoding import sampled
+from cameras.lookout import WINDOW_S
+from cascade.fast import WATCH_LOOKS_HZ
+from configs.settings import Settings
+from domain.assessment import Assessment, Outcome, Stage
+from domain.scan import ScannedFile, Score, Stats, as_text
+from domain.task import Finding
+from domain.video import Span
+from incidents.evidence import Evidence
+from scanning.casebook import Casebook
+from scanning.playback import Playback
+from scanning.watcher import Stages, Watcher
+
+Progress = Callable[[float], None]
+"""Is told the share of a file that is done."""
+
+
+class Scanner:
+    def __init__(self, settings: Settings, evidence: Evidence | None, rate_hz: float | None = None) -> None:
+        self._settings = settings
+        self._evidence = evidence
+        self._rate_hz = rate_hz
+        self._stages = Stages.load(settings)
+        self._exits = Counter(dict.fromkeys(Stage, 0))
+
+    @property
+    def stats(self) -> Stats:
+        return Stats(windows=self._exits.total(), vlm_calls=self._exits[Stage.VLM], exits=self._exits)
+
+    def scan(self, path: Path, progress: Progress = lambda share: None) -> ScannedFile:
+        playback, watcher = Playback(path, self._rate_hz), Watcher(self._stages)
+        casebook = Casebook(self._settings, playback.ring, self._evidence, _modified_s(path))
+        scores, failures = [], set()
+        looks = sampled(playback.pictures(), WATCH_LOOKS_HZ)
+        for number, group in itertools.groupby(looks, lambda picture: int(picture.time_s // WINDOW_S)):
+            result, final = watcher.watch(list(group))
+            span = Span(number * WINDOW_S, min((number + 1) * WINDOW_S, playback.read_s))
+            self._exits[_exit_of(final)] += 1
+            failures |= {step.reason for step in final.trace if step.failed}
+            if final.score:
+                scores.append(Score(start_s=span.start_s, end_s=round(span.end_s, 3), score=round(final.score, 4)))
+            if result.is_news(final):
+                casebook.file(Finding(camera=as_text(path.stem), span=span, assessment=final), result.pictures[0])
+            casebook.advance(span.end_s)
+            progress(min(span.end_s / playback.expected_s, 1) if playback.expected_s else 0)
+        return ScannedFile(
+            path=as_text(str(path)),
+            duration_s=round(playback.read_s, 3),
+            error=playback.error or next((f"It was not checked for anomalies: {cause}" for cause in failures), None),
+            notes=tuple(playback.notes),
+            scores=tuple(scores),
+            incidents=casebook.finish(playback.read_s),
+        )
+
+
+def _exit_of(final: Assessment) -> Stage:
+    """Stage II runs on the way to Stage III, and ends nothing but what it clears."""
+    last = final.trace[-1].stage
+    return last if last in (Stage.ROUTER, Stage.VLM) or final.outcome is Outcome.CANT_TELL else final.stage
+
+
+def _modified_s(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0.0
