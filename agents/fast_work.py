@@ -43,7 +43,7 @@ class FastWork:
         try:
             _, state = self._stages.watch(self._pictures(task, WATCH_LOOKS_HZ), *self._known(task))
             save_state(self._broker, task.camera, state)
-            pace = Pace.EAGER if state.still_since else Pace.CALM
+            pace = Pace.EAGER if state.is_settling else Pace.CALM
         finally:
             set_pace(self._broker, task.camera, pace)
 

@@ -16,6 +16,7 @@ from models.detector import Detector
 ACTIVE_SHARE = 0.2
 """A vehicle or an animal counts when this much of its box has moved or is new."""
 SLOW_BUDGET = 3
+MAX_CROP_SHARE = 0.7
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,9 @@ class DetectionStage:
         """Everything that is at least possible and has a label."""
         image = picture.image[crop.slices(picture.image.shape)]
         for found in self._detector.detect(image, 320 if self._detector.slow else side):
-            if found.name in self._labels and found.confidence >= self._settings.possible:
+            # Shown a blurred scrap of a picture, a detector tends to call all of it a person.
+            is_the_crop = crop != WHOLE and found.box.area > MAX_CROP_SHARE
+            if found.name in self._labels and found.confidence >= self._settings.possible and not is_the_crop:
                 yield self._labels[found.name], found.but(box=found.box.within(crop))
 
     def _established(self, hits: list[Hit], sight: Sight, trust_one_picture: bool) -> Hit | None:

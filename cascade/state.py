@@ -24,3 +24,8 @@ class CameraState(Message):
     """Where anybody was last seen, however faintly."""
     people_seen_s: float = 0.0
     vehicles: tuple[Box, ...] = ()
+
+    @property
+    def is_settling(self) -> bool:
+        """A background is on its way, and needs another look soon."""
+        return self.still_since is not None

@@ -17,7 +17,7 @@ from models.cache import content_hash, made_once
 
 log = structlog.get_logger()
 
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2
 """Raise it when the exported network's input or output changes."""
 NETWORK_FILE = "network.xml"
 NAMES_FILE = "names.json"

@@ -65,7 +65,9 @@ class Detr(torch.nn.Module):
         x, y, width, height = output.pred_boxes[0].unbind(1)
         rows, columns = images.shape[1:3]
         boxes = torch.stack([x * columns, y * rows, width * columns, height * rows])
-        return torch.cat([boxes, output.logits[0].softmax(1)[:, :-1].T])  # the last class is "nothing"
+        scores = output.logits[0].softmax(1)[:, :-1].T  # the last class is "nothing"
+        # DETR is sure of itself: its 0.85 is worth about YOLO's 0.6. Cubed, one set of thresholds serves both.
+        return torch.cat([boxes, scores**3])
 
 
 def load_module(source: Path) -> Yolo | Detr:

@@ -1,4 +1,4 @@
-"""The demo's footage, staged from two photographs that dependencies ship: a passer-by, cut out and put in a garden."""
+"""The demo's footage, staged from two photographs that dependencies ship: a passer-by, cut out and put by a lake."""
 
 import math
 from collections.abc import Callable
@@ -15,13 +15,18 @@ from domain.boxes import Image
 SIZE = (640, 360)
 RATE_HZ = 10
 LENGTH_S = 20
+_LAKESIDE = np.s_[250:427, 325:640]
 _PASSER_BY = np.s_[390:912, 40:256]
+_OUTLINE = """
+90 8 116 14 116 50 108 78 134 104 160 165 158 200 140 212 153 298 138 302 146 375 163 462 205 495 136 509 136 470
+110 370 84 312 66 380 54 395 46 465 66 508 12 500 19 460 21 428 38 405 33 308 20 302 22 108 54 80 64 50 64 24
+"""
 _FIGURE_PX = 190
 
 
 def stage(folder: Path) -> dict[str, Path]:
     """A looping file for each camera: somebody paces at the `gate`; in the `yard` only the light changes."""
-    garden = _photograph("scikit-learn", "sklearn/datasets/images/china.jpg")[-SIZE[1] :]
+    garden = cv2.resize(_photograph("scikit-learn", "sklearn/datasets/images/china.jpg")[_LAKESIDE], SIZE)
     figure, outline = _cut_out(_photograph("ultralytics", "ultralytics/assets/bus.jpg")[_PASSER_BY])
 
     def gate(time_s: float) -> Image:
@@ -57,10 +62,7 @@ def _photograph(package: str, file: str) -> Image:
 
 def _cut_out(image: Image) -> tuple[Image, np.typing.NDArray[np.bool_]]:
     rows, columns = image.shape[:2]
-    mask = np.zeros((rows, columns), np.uint8)
-    cv2.setRNGSeed(0)
-    models = np.zeros((1, 65)), np.zeros((1, 65))
-    cv2.grabCut(image, mask, (6, 6, columns - 12, rows - 12), *models, 2, cv2.GC_INIT_WITH_RECT)
     size = columns * _FIGURE_PX // rows, _FIGURE_PX
-    outline = cv2.resize(mask & 1, size, interpolation=cv2.INTER_NEAREST).astype(bool)
+    corners = np.array(_OUTLINE.split(), np.int32).reshape(-1, 2)
+    outline = cv2.resize(cv2.fillPoly(np.zeros((rows, columns), np.uint8), [corners], 255), size) > 127
     return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA), np.uint8), outline

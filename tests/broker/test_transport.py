@@ -1,0 +1,73 @@
+import threading
+import time
+
+import msgpack
+import pytest
+
+from broker import tasks
+from broker.alarms import ALARMS, append_alarm, trim_alarms
+from broker.streams import Consumer, Entry
+from broker.video import get_clip, put_clip
+from connectors.channel import ChannelCopier
+from domain.errors import MessageError, VideoError
+from domain.task import Task, TaskKind
+from domain.video import Chunk, Clip, Packet, Piece, Span, VideoFormat
+from tests.rigs.processes import eventually
+
+CHUNK = Chunk(format=VideoFormat(codec="h264", width=2, height=2), packets=(Packet(0, b"\xff" * 9999, True),))
+
+
+def test_a_dead_workers_task_goes_to_one_heir(broker):
+    dead, heir, rival = (Consumer(broker, "workers", name, [tasks.WATCHES]) for name in ("dead", "heir", "rival"))
+    dead.join()
+    tasks.send_task(broker, task := Task(kind=TaskKind.WATCH, camera="gate", video=()))
+    assert (len(dead.read(0.1)), heir.read(0.1)) == (1, [])
+    time.sleep(1.05)
+    assert heir.inherit({"dead", "heir", "rival"}) == []
+    assert [tasks.task_in(entry) for entry in heir.inherit({"heir", "rival"})] == [task]
+    assert rival.inherit({"heir", "rival"}) == []
+
+
+def test_a_message_of_another_version_is_refused():
+    data = Task(kind=TaskKind.WATCH, camera="gate", video=()).model_dump() | {"version": 2}
+    with pytest.raises(MessageError, match="another version"):
+        tasks.task_in(Entry("queue", "1-0", {b"data": msgpack.packb(data)}))
+
+
+def test_overlapping_clips_share_their_chunks_until_they_expire(broker):
+    clip = Clip((Piece("a", CHUNK, 5.0),), Span(5, 6))
+    refs = [put_clip(broker, clip) for _ in range(3)]
+    assert (get_clip(broker, refs[2]), len(broker.video.keys())) == (clip, 1)
+    broker.video.flushall()
+    with pytest.raises(VideoError):
+        get_clip(broker, refs[0])
+
+
+def test_trimming_spares_alarms_that_are_not_yet_stored(broker):
+    consumer = Consumer(broker, "coordinator", "coordinator", [ALARMS])
+    consumer.join()
+    for number in range(1, 401):
+        broker.main.xadd(ALARMS, {"alarm": "{}"}, id=f"{number}-0")
+    for entry in consumer.read(0.1, 300)[:250]:
+        consumer.acknowledge(entry)
+    append_alarm(broker, b"{}")
+    trim_alarms(broker, "coordinator")
+    assert 151 <= broker.main.xlen(ALARMS) < 401
+    assert broker.main.xrange(ALARMS, "251-0", "251-0")
+
+
+def test_the_channel_is_copied_once_and_a_standby_takes_over_without_loss(broker):
+    stops = [threading.Event(), threading.Event()]
+    for name, stop in zip("ab", stops, strict=True):
+        copier = ChannelCopier(broker, name)
+        threading.Thread(target=copier.run, args=[stop], daemon=True).start()
+        eventually(lambda copier=copier: copier.is_listening)
+        time.sleep(0.3)
+    for number in range(40):
+        broker.main.publish(ALARMS, number)
+        time.sleep(0.02)
+        if number == 20:
+            stops[0].set()
+    time.sleep(0.7)
+    stops[1].set()
+    assert [int(fields[b"alarm"]) for _, fields in broker.main.xrange(ALARMS)] == list(range(40))

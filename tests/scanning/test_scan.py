@@ -1,0 +1,91 @@
+import json
+import shutil
+
+import av
+import cv2
+import pytest
+
+from tests.rigs.video import playable_s
+
+
+@pytest.fixture
+def scan(processes):
+    def run(*arguments, profile="objects"):
+        done = processes.run("nightporter", "scan", *arguments, "--out", "out", "--profile", profile)
+        assert "Traceback" not in done.stderr
+        done.out = processes.folder / "out"
+        done.result = json.loads((done.out / "scan.json").read_text())
+        done.files = {file["path"].rpartition("/")[2]: file for file in done.result["files"]}
+        return done
+
+    return run
+
+
+def labels(file):
+    return [incident["label"] for incident in file["incidents"]]
+
+
+def test_the_fire_goes_through_all_three_stages(scan, shared):
+    done = scan(shared / "footage/fire", profile="default")
+    (file,) = done.files.values()
+    (fire,) = [incident for incident in file["incidents"] if incident["category"] == "anomaly"]
+    assert (done.returncode, fire["label"]) == (0, "fire")
+    assert [step["stage"] for step in fire["trace"]] == ["gate", "detector", "autoencoder", "router", "vlm"]
+    assert max(part["score"] for part in file["scores"]) > 0.9
+    stats = done.result["stats"]
+    assert 0 < stats["vlm_calls"] < stats["windows"] == sum(stats["exits"].values())
+
+
+def test_unreadable_files_are_named_and_the_rest_is_scanned(scan, staged, ffmpeg, tmp_path):
+    """F38."""
+    folder = tmp_path / "in"
+    folder.mkdir()
+    plain, stream = ffmpeg(staged["gate"], "a.mp4", "-t", "6"), ffmpeg(staged["gate"], "a.ts", "-t", "6", "-g", "10")
+    indexed = ffmpeg(staged["gate"], "b.mp4", "-t", "6", "-g", "10", "-movflags", "faststart")
+    for name, whole in (("no-index.mp4", plain), ("half.ts", stream), ("cut-off.MP4", indexed)):
+        (folder / name).write_bytes(whole.read_bytes()[: whole.stat().st_size // 2])
+    (folder / "empty.mp4").touch()
+    shutil.copy(plain, folder / "<b>&whole.mp4")
+    done = scan(folder, "missing.mp4")
+    failed = {name for name, file in done.files.items() if file["error"]}
+    assert (done.returncode, failed) == (1, {"no-index.mp4", "cut-off.MP4", "empty.mp4", "missing.mp4"})
+    assert all(name in done.stderr for name in failed)
+    assert all(labels(done.files[name]) == ["person_detected"] for name in ("half.ts", "cut-off.MP4", "<b>&whole.mp4"))
+    report = (done.out / "report.html").read_text()
+    assert "&lt;b&gt;&amp;whole" in report
+    assert "<b>" not in report
+    assert report.count('src="data:image/jpeg') == 3
+    assert playable_s(done.out / done.files["<b>&whole.mp4"]["incidents"][0]["clip"]) > 1
+
+
+def test_times_follow_the_media_and_a_raw_streams_rate_can_be_given(scan, staged, ffmpeg):
+    """F39."""
+    raw = ffmpeg(staged["gate"], "raw.h264", "-t", "4", "-c", "copy")
+    gap = ffmpeg(staged["gate"], "gap.mp4", "-t", "12", "-vf", "select='lt(t,2)+gt(t,9)'", "-fps_mode", "vfr")
+    files = scan(raw, gap).files
+    assert files["gap.mp4"]["incidents"][0]["end_s"] == pytest.approx(12, abs=0.5)
+    assert "were assumed" in files["raw.h264"]["notes"][0]
+    assert scan(raw, "--fps", "5").files["raw.h264"]["duration_s"] == pytest.approx(8, abs=0.3)
+
+
+def test_footage_that_was_filmed_sideways_is_turned_upright(scan, staged, ffmpeg, tmp_path):
+    """F40."""
+    sideways = ffmpeg(staged["gate"], "sideways.mp4", "-t", "4", "-vf", "transpose=clock")
+    with av.open(sideways) as source, av.open(tmp_path / "flagged.mp4", "w") as flagged:
+        stream = flagged.add_stream_from_template(source.streams.video[0])
+        stream.set_display_rotation(90)
+        for packet in source.demux(video=0):
+            packet.stream = stream
+            if packet.size:
+                flagged.mux(packet)
+    done = scan("flagged.mp4")
+    (incident,) = done.files["flagged.mp4"]["incidents"]
+    snapshot = cv2.imread(str(done.out / incident["snapshot"]))
+    assert (incident["label"], snapshot.shape[:2]) == ("person_detected", (360, 640))
+    assert snapshot[:60].mean() > snapshot[-60:].mean()  # the lake above, the trees below
+
+
+def test_an_empty_yard_has_no_incident(scan, staged):
+    done = scan(staged["yard"])
+    assert (done.returncode, labels(done.files["yard.mp4"])) == (0, [])
+    assert done.result["stats"]["exits"]["gate"] >= 7
