@@ -10,7 +10,7 @@ from pathlib import Path
 import structlog
 
 from cameras.ring import Ring
-from cameras.source import LoginRefusedError, Source, open_source
+from cameras.source import OPEN_TIMEOUT_S, READ_TIMEOUT_S, SILENCE, LoginRefusedError, Source, open_source
 from cameras.timeline import Timeline
 from domain.errors import VideoError
 from domain.presence import Link
@@ -35,9 +35,9 @@ def wait_before_retry_s(failures: int, login_refused: bool) -> float:
 class Reader:
     def __init__(self, name: str, location: str | Path, buffer_s: float, now_s: Callable[[], float]) -> None:
         self.ring = Ring(buffer_s)
-        self.link = Link.CONNECTING
-        self.problem: str | None = None
-        """Why it is offline."""
+        self._link = Link.CONNECTING
+        self._problem: str | None = None
+        self._heard_s = time.monotonic()
         self.format: VideoFormat | None = None
         self._log = log.bind(camera=name)
         self._location = location
@@ -45,6 +45,16 @@ class Reader:
         self._timeline = Timeline()
         self._playing_since_s = math.nan
         self._failures = self._refusals = 0
+
+    @property
+    def link(self) -> Link:
+        return Link.OFFLINE if self.problem else self._link
+
+    @property
+    def problem(self) -> str | None:
+        """Why it is offline. Silence is timed here, because closing a stalled stream blocks as long as reading it."""
+        patience_s = OPEN_TIMEOUT_S if self._link is Link.CONNECTING else READ_TIMEOUT_S
+        return self._problem or (SILENCE if time.monotonic() - self._heard_s > patience_s else None)
 
     def run(self, stop: threading.Event) -> None:
         while not stop.is_set():
@@ -62,9 +72,12 @@ class Reader:
                 return
             if not is_live:
                 self._keep_pace(stop)
+            elif has_keyframe and self.problem:
+                raise VideoError(SILENCE)  # this packet is no sign of life: the read timed out, and gave up its last
+            self._heard_s = time.monotonic()
             if not has_keyframe:
                 has_keyframe = packet.is_keyframe
-                self.link, self.problem = Link.ONLINE if has_keyframe else Link.WAITING_FOR_KEYFRAME, None
+                self._link, self._problem = Link.ONLINE if has_keyframe else Link.WAITING_FOR_KEYFRAME, None
             if has_keyframe:
                 self.ring.add(source.format, packet, self._now_s() - self._timeline.position_s)
             if self._failures and time.monotonic() - opened_s > STEADY_S:
@@ -82,7 +95,7 @@ class Reader:
             self._playing_since_s = time.monotonic() - self._timeline.position_s
 
     def _fail(self, error: VideoError, stop: threading.Event) -> None:
-        self.link, self.problem = Link.OFFLINE, str(error)
+        self._problem = str(error)
         is_refusal = isinstance(error, LoginRefusedError)
         if not self._failures or (is_refusal and not self._refusals):
             self._log.warning("The camera is offline, and will be tried again.", cause=self.problem)

@@ -15,6 +15,7 @@ from domain.video import Packet, VideoFormat
 
 OPEN_TIMEOUT_S = 8.0
 READ_TIMEOUT_S = 5.0
+SILENCE = "no video arrived in time"
 MAX_GAP_S = 10.0
 """In formats whose clocks may jump, a longer gap is such a jump, and is closed."""
 
@@ -22,6 +23,7 @@ _NETWORK_OPTIONS = {
     "rtsp_transport": "tcp",
     "allowed_media_types": "video",
     "analyzeduration": "1000000",
+    "fpsprobesize": "3",
     "protocol_whitelist": "rtsp,rtsps,rtp,srtp,http,https,tcp,tls,crypto",
 }
 _FILE_OPTIONS = {"protocol_whitelist": "file"}
@@ -95,7 +97,7 @@ def open_source(location: str | Path, rate_hz: float | None = None) -> Iterator[
     except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
         raise LoginRefusedError("the camera refused the user name or password") from None
     except av.ExitError:
-        raise VideoError("no video arrived in time") from None
+        raise VideoError(SILENCE) from None
     except av.FFmpegError as error:
         raise VideoError(str(error.strerror).lower()) from None
 

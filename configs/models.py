@@ -46,7 +46,7 @@ class ModelSettings(Section):
 class SemanticSettings(Section):
     enabled: bool = Field(True, description="Whether Stage III runs. The `objects` profile turns it off.")
     banks: list[Path] = Field([], description="Your own sentence banks (YAML), added to the shipped ones.")
-    centroid_similarity: Share = Field(0.54, description="The paper's τ_c: below it, a caption names no class.")
+    centroid_similarity: Share = Field(0.45, description="τ_c, 0.54 in the paper: below it, a caption names no class.")
     ask_score: Share = Field(0.2, description="The cheap score from which a picture is shown to the VLM.")
     anomaly_score: Share = Field(0.7, description="The score, with the VLM's answer in it, that reports an anomaly.")
     sure_score: Share = Field(0.95, description="The cheap score that reports an anomaly when the VLM has no say.")

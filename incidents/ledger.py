@@ -63,7 +63,8 @@ class Ledger:
     def settle(self, now_s: float, why_late: Callable[[Alarm], str]) -> None:
         """Does what time alone calls for."""
         for case in [case for case in self._waiting.values() if self._deadline_s(case) <= now_s]:
-            self._decide(case, case.so_far or Assessment(reason=why_late(case.alarm)), now_s)
+            so_far = case.so_far or Assessment(reason=why_late(case.alarm))
+            self._decide(case, so_far.but(outcome=Outcome.CANT_TELL), now_s)
         for ended in self._open.gone_quiet(datetime.fromtimestamp(now_s, UTC)):
             self._keep(ended)
 

@@ -3,6 +3,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from broker.addresses import Addresses
 from broker.connection import Broker
@@ -10,6 +11,9 @@ from configs.models import ModelSettings
 from nightporter.staging import stage
 from tests.rigs.processes import Processes
 from tests.rigs.servers import RtspServer, start_redis
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
 
 SHARED = Path(__file__).parents[2] / "shared"
 

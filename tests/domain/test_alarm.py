@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.alarm import Alarm
@@ -35,7 +35,6 @@ def test_a_byte_order_mark_numbers_and_capitals_are_understood():
     assert (alarm.camera, alarm.id, alarm.type, alarm.note) == ("7", "12", "motion", '{"a": 1}')
 
 
-@settings(derandomize=True)
 @given(st.floats(-1e6, 1e6))
 def test_both_the_claimed_time_and_the_arrival_are_covered(offset_s):
     spans = parsed(time=NOW + offset_s).spans(3, 3)
@@ -43,7 +42,6 @@ def test_both_the_claimed_time_and_the_arrival_are_covered(offset_s):
         assert any(span.holds(moment_s - 2.99) and span.holds(moment_s + 2.99) for span in spans)
 
 
-@settings(derandomize=True)
 @given(st.binary() | st.dictionaries(st.sampled_from(["camera", "id", "type", "time"]), st.text() | st.floats()))
 def test_any_payload_is_an_alarm_or_a_clear_error(payload):
     try:

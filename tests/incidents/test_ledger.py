@@ -1,7 +1,7 @@
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from configs.settings import Settings, SeveritySettings
@@ -100,7 +100,7 @@ EVENTS = st.tuples(
 )
 
 
-@settings(derandomize=True, max_examples=60, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=60)
 @given(st.lists(EVENTS, max_size=12))
 def test_whatever_happens_each_alarm_gets_one_verdict_and_one_incident(connection, store, events):
     connection.rollback()

@@ -39,7 +39,8 @@ def test_finds_people_and_the_bus_where_they_are(detector, street, side):
 def test_boxes_a_person_in_a_narrow_crop(detector, street):
     crop = Box(0, 0.3, 0.33, 0.9)
     people = sure(detector.detect(street[crop.slices(street.shape)]), "person")
-    assert max(person.box.within(crop).iou(MAN_ON_THE_LEFT) for person in people) > 0.75
+    # DETR sees a crop this narrow as five columns, and its boxes are that much coarser.
+    assert max(person.box.within(crop).iou(MAN_ON_THE_LEFT) for person in people) > (0.7 if detector.slow else 0.75)
 
 
 def test_sees_nobody_in_a_blank_picture(detector):

@@ -42,7 +42,7 @@ def test_local_weights_are_exported_once_and_then_need_no_torch(offline, shared)
     code = LOAD_DETECTOR.format(f"detector='{shared / 'models' / 'yolov8n.pt'}', device='cpu'")
     code += "assert not attempts and not {'torch', 'ultralytics'} & set(sys.modules)"
     first, second = offline(code, fresh_home=True), offline(code, fresh_home=True)
-    assert "preparing the detector" in first.stderr
+    assert "Preparing the detector" in first.stderr
     assert (first.stdout, second.stdout, second.stderr) == ("", "", "")
 
 

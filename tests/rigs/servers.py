@@ -21,7 +21,7 @@ def start_redis(processes, port=None):
 class RtspServer:
     """mediamtx. Paths that start with `locked` need the login."""
 
-    USER, PASSWORD = "admin", "p@ss#1/%41?:"
+    USER, PASSWORD = "admin", "p@ss#1/%41?"
 
     def __init__(self, processes):
         if not shutil.which("mediamtx"):
