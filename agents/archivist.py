@@ -12,11 +12,14 @@ from broker.video import get_clip
 from cameras.decoding import decode_clip
 from domain.boxes import Detection
 from domain.errors import VideoError
+from domain.incident import Incident
 from domain.task import Recording
 from domain.video import ClipRef
 from incidents.evidence import Evidence
 
 log = structlog.get_logger()
+
+Owner = Recording | Incident
 
 
 class Archivist:
@@ -24,7 +27,7 @@ class Archivist:
         self._broker = broker
         self._evidence = Evidence(data_dir)
         self._pool = ThreadPoolExecutor(1)
-        self._writing: dict[str, tuple[Entry, Recording, Future[str | None]]] = {}
+        self._writing: dict[str, tuple[Entry, Owner, Future[str | None]]] = {}
 
     @property
     def is_busy(self) -> bool:
@@ -37,21 +40,20 @@ class Archivist:
 
         return _or_nothing("snapshot", lambda: keep(ref)) if ref else None
 
-    def begin_clip(self, entry: Entry, recording: Recording) -> None:
+    def begin_clip(self, entry: Entry, owner: Owner, video: Sequence[ClipRef]) -> None:
         """In the background: video that a browser can't play must be encoded afresh."""
 
         def keep() -> str:
-            clips = [get_clip(self._broker, ref) for ref in recording.video]
-            return self._evidence.keep_clip(clips, recording.alarm.arrived_s)
+            return self._evidence.keep_clip([get_clip(self._broker, ref) for ref in video], entry.time_s)
 
         if entry.id not in self._writing:
-            self._writing[entry.id] = entry, recording, self._pool.submit(_or_nothing, "clip", keep)
+            self._writing[entry.id] = entry, owner, self._pool.submit(_or_nothing, "clip", keep)
 
-    def finished_clips(self) -> Iterator[tuple[Entry, Recording, str | None]]:
-        for entry, recording, future in list(self._writing.values()):
+    def finished_clips(self) -> Iterator[tuple[Entry, Owner, str | None]]:
+        for entry, owner, future in list(self._writing.values()):
             if future.done():
                 del self._writing[entry.id]
-                yield entry, recording, future.result()
+                yield entry, owner, future.result()
 
 
 def _or_nothing(what: str, keep: Callable[[], str | None]) -> str | None:

@@ -1,7 +1,7 @@
 """Gives every alarm one verdict by its deadline, and keeps the incidents. It alone writes the database."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import structlog
@@ -13,13 +13,16 @@ from agents.needs import why_no_answer
 from agents.process import Process, options, run
 from broker.alarms import ALARMS, alarm_in, trim_alarms
 from broker.outputs import count, publish
+from broker.standing import COMMANDS, command_in, proclaim
 from broker.streams import Consumer, Entry
 from broker.tasks import REPORTS, report_in
 from connectors.channel import ChannelCopier
 from domain.alarm import Alarm
 from domain.assessment import Assessment
 from domain.errors import MessageError, SettingsError
+from domain.labels import Category
 from domain.presence import Role
+from domain.standing import Command
 from domain.task import Finding, Recording
 from incidents import database
 from incidents.ledger import Ledger
@@ -30,6 +33,11 @@ log = structlog.get_logger()
 GROUP = "coordinator"
 BATCH = 50
 TRIM_EVERY_S = 60
+_READERS: dict[str, tuple[str, Callable[[Entry], object]]] = {
+    ALARMS: ("alarm", alarm_in),
+    REPORTS: ("finding", report_in),
+    COMMANDS: ("command", command_in),
+}
 
 
 class Coordinator:
@@ -45,7 +53,7 @@ class Coordinator:
         self._process = process
         self._broker = process.broker
         self._archivist = Archivist(self._broker, data_dir)
-        self._consumer = Consumer(self._broker, GROUP, GROUP, [ALARMS, REPORTS])
+        self._consumer = Consumer(self._broker, GROUP, GROUP, [ALARMS, REPORTS, COMMANDS])
         self._is_serving = False
         copier = ChannelCopier(self._broker, process.name)
         process.describe = lambda: {"is_ready": self._is_serving and copier.is_listening}
@@ -70,35 +78,45 @@ class Coordinator:
     def _round(self, ledger: Ledger, connection: Connection, entries: Sequence[Entry]) -> None:
         """Nothing is acknowledged or published before it is on disk."""
         done = []
-        for entry, recording, clip in self._archivist.finished_clips():
-            ledger.attach(recording.alarm, clip, partial(self._archivist.snapshot, recording.snapshot))
+        for entry, owner, clip in self._archivist.finished_clips():
+            if isinstance(owner, Recording):
+                ledger.attach(owner.alarm, clip, partial(self._archivist.snapshot, owner.snapshot))
+            else:
+                ledger.attach_to(owner.id, clip)
             done.append(entry)
         done += [entry for entry in entries if self._take(ledger, entry)]
         ledger.settle(self._broker.now_s(), lambda alarm: why_no_answer(alarm, self._process.everyone))
         connection.commit()
         self._publish(Store(connection))
+        proclaim(self._broker, ledger.standing)
         connection.commit()
         for entry in done:
             (self._consumer.acknowledge if entry.stream == ALARMS else self._consumer.finish)(entry)
 
     def _take(self, ledger: Ledger, entry: Entry) -> bool:
         """Whether that is all there is to do for it."""
+        what, read = _READERS[entry.stream]
         try:
-            message = alarm_in(entry) if entry.stream == ALARMS else report_in(entry)
+            message = read(entry)
         except MessageError as error:
-            what = "alarm" if entry.stream == ALARMS else "finding"
             log.warning(f"A malformed {what} was dropped.", cause=str(error))
             count(self._broker, f"malformed_{what}s")
             return True
-        if isinstance(message, Recording):
-            self._archivist.begin_clip(entry, message)
-            return False
-        finding = self._if_unknown(message) if isinstance(message, Alarm) else message
-        if finding:
-            snapshot = partial(self._archivist.snapshot, finding.snapshot, finding.assessment.detections)
-            ledger.file(finding, snapshot, self._broker.now_s())
-        elif isinstance(message, Alarm):
-            ledger.accept(message)
+        match message:
+            case Command():
+                ledger.obey(message, entry.time_s)
+            case Alarm():
+                ledger.accept(message)
+                if unknown := self._if_unknown(message):
+                    ledger.file(unknown, lambda: None, self._broker.now_s())
+            case Recording():
+                self._archivist.begin_clip(entry, message, message.video)
+                return False
+            case Finding():
+                snapshot = partial(self._archivist.snapshot, message.snapshot, message.assessment.detections)
+                if (incident := ledger.file(message, snapshot, self._broker.now_s())) and message.evidence:
+                    self._archivist.begin_clip(entry, incident, [message.evidence])
+                    return False
         return True
 
     def _if_unknown(self, alarm: Alarm) -> Finding | None:
@@ -111,6 +129,9 @@ class Coordinator:
         for incident in store.unpublished_incidents():
             publish(self._broker, incident)
             store.mark_published(incident)
+            if incident.category is Category.FAULT:
+                news = "A fault has ended." if incident.ended_at else incident.description
+                log.warning("Fault.", camera=incident.camera, label=incident.label, news=news)
         for case in store.unpublished_cases(decided=True):
             if verdict := case.verdict:
                 publish(self._broker, verdict)

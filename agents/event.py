@@ -65,20 +65,27 @@ class EventAgent:
         last_s = spans[-1].end_s if spans[-1].end_s <= latest_s else alarm.arrived_s + self._timing.after_s
         awaited = _Awaited(last_s + IN_TRANSIT_S, alarm)
         heapq.heappush(self._awaited, awaited)
-        picture = self._posts[alarm.camera].latest.picture()
+        post = self._posts[alarm.camera]
+        picture = post.latest.picture()
         if picture and any(span.holds(picture.time_s) for span in spans):
             awaited.snapshot = put_clip(self._broker, still(picture))
-            task = Task(kind=TaskKind.GLANCE, camera=alarm.camera, alarm=alarm, video=(awaited.snapshot,))
+            task = Task(
+                kind=TaskKind.GLANCE, camera=alarm.camera, alarm=alarm, video=(awaited.snapshot,), rules=post.rules()
+            )
             send_task(self._broker, task)
 
     def _send_clip(self, awaited: _Awaited) -> None:
         alarm = awaited.alarm
-        reader = self._posts[alarm.camera].reader
+        post = self._posts[alarm.camera]
+        reader = post.reader
         clips = [reader.ring.clip(span) for span in self._spans(alarm)]
         video = tuple(put_clip(self._broker, clip) for clip in clips)
         if any(clip.pieces for clip in clips):
             send_report(self._broker, Recording(alarm=alarm, video=video, snapshot=awaited.snapshot))
-            send_task(self._broker, Task(kind=TaskKind.ALARM, camera=alarm.camera, alarm=alarm, video=video))
+            send_task(
+                self._broker,
+                Task(kind=TaskKind.ALARM, camera=alarm.camera, alarm=alarm, video=video, rules=post.rules()),
+            )
             return
         reason = {
             Link.OFFLINE: f"The camera is offline: {reader.problem}.",

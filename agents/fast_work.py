@@ -1,5 +1,8 @@
 """A worker's part in the fast stages: fetch the video and the camera's state, run them, pass on what came of it."""
 
+from functools import partial
+
+from agents.learner import Learner
 from agents.process import Process
 from broker.cameras import Pace, load_state, save_state, set_pace
 from broker.tasks import send_report, send_task
@@ -7,14 +10,17 @@ from broker.video import get_clip, put_clip
 from cameras.decoding import decode_clip, sampled
 from cameras.picture import Picture
 from cameras.stills import still
+from cascade import verifying, watching
+from cascade.conclusion import Result
 from cascade.detection import DetectionStage
-from cascade.fast import ALARM_LOOKS_HZ, WATCH_LOOKS_HZ, FastStages, Result
-from cascade.reconstruction import Fitted
 from cascade.state import CameraState
 from domain.assessment import Outcome
 from domain.errors import VideoError
 from domain.presence import Queue
-from domain.task import Task, TaskKind
+from domain.rules import Policy
+from domain.scene import Cues
+from domain.task import Finding, Task, TaskKind
+from domain.video import ClipRef
 from models.detector import load_detector
 
 
@@ -23,45 +29,67 @@ class FastWork:
         settings = process.settings
         self._process = process
         self._broker = process.broker
-        detector = load_detector(settings.models)
-        self._stages = FastStages(DetectionStage(detector, settings.detection, settings.models.classes))
+        self._detection = DetectionStage(load_detector(settings.models), settings.detection, settings.models.classes)
+        self._learner = Learner(process)
 
     def do(self, task: Task) -> None:
-        {TaskKind.GLANCE: self._glance, TaskKind.ALARM: self._verify, TaskKind.WATCH: self._watch}[task.kind](task)
+        kinds = TaskKind.GLANCE, TaskKind.ALARM, TaskKind.WATCH, TaskKind.HEALTH
+        dict(zip(kinds, (self._glance, self._verify, self._watch, self._check), strict=True))[task.kind](task)
 
     def _glance(self, task: Task) -> None:
-        result = self._stages.glance(self._pictures(task, 1)[0])
+        result = verifying.glance(self._detection, self._pictures(task, 1)[0], task.rules)
         if result.assessment.outcome is Outcome.FOUND:
             send_report(self._broker, task.finding(result.assessment, snapshot=task.video[0]))
 
     def _verify(self, task: Task) -> None:
-        spans = [ref.span for ref in task.video]
-        self._pass_on(task, self._stages.verify(self._pictures(task, ALARM_LOOKS_HZ), spans, *self._known(task)))
+        pictures, spans = self._pictures(task, verifying.LOOKS_HZ), [ref.span for ref in task.video]
+        fitted_for = partial(self._learner.fitted_for, task.camera)
+        self._pass_on(
+            task, verifying.verify(self._detection, pictures, spans, self._state(task), fitted_for, task.rules)
+        )
 
     def _watch(self, task: Task) -> None:
         pace = Pace.CALM
         try:
-            _, state = self._stages.watch(self._pictures(task, WATCH_LOOKS_HZ), *self._known(task))
+            pictures, before = self._pictures(task, watching.LOOKS_HZ), self._state(task)
+            fitted_for = partial(self._learner.fitted_for, task.camera)
+            result, state = watching.watch(self._detection, pictures, before, fitted_for, task.rules)
             save_state(self._broker, task.camera, state)
             pace = Pace.EAGER if state.is_settling else Pace.CALM
+            if result.is_ordinary:
+                self._learner.collect(task.camera, pictures[-1])
+            if task.rules.watch and result.assessment.outcome is not Outcome.NORMAL:
+                self._pass_on(task, result)
         finally:
             set_pace(self._broker, task.camera, pace)
 
+    def _check(self, task: Task) -> None:
+        """Where the detector disagrees with the monitor, Stage III is asked."""
+        if fault := task.so_far:
+            if watching.somebody_is_close(self._detection, self._pictures(task, 1)[0]):
+                fault = fault.but(assessment=fault.assessment.but(outcome=Outcome.CANT_TELL))
+                self._ask_stage_three(task, task.video, fault, Cues(suspects_fault=True))
+            else:
+                send_report(self._broker, fault)
+
     def _pass_on(self, task: Task, result: Result) -> None:
-        goes_on = result.cues is not None and any(Queue.SEMANTIC in other.queues for other in self._process.everyone)
+        goes_on = result.cues is not None and self._has_stage_three()
         stills = tuple(put_clip(self._broker, still(picture)) for picture in result.pictures[: None if goes_on else 1])
-        finding = task.finding(result.assessment, snapshot=stills[0], is_final=not goes_on)
+        is_awaited = goes_on and task.rules.policy is not Policy.FASTEST
+        finding = task.finding(result.assessment, snapshot=stills[0], is_final=not is_awaited)
         send_report(self._broker, finding)
-        if goes_on:
-            follow_up = Task(
-                kind=TaskKind.SEMANTIC,
-                camera=task.camera,
-                alarm=task.alarm,
-                video=stills,
-                so_far=finding,
-                cues=result.cues,
+        if result.cues:
+            self._ask_stage_three(task, stills, finding, result.cues)
+
+    def _ask_stage_three(self, task: Task, stills: tuple[ClipRef, ...], so_far: Finding, cues: Cues) -> None:
+        if self._has_stage_three():
+            asked = Task(
+                kind=TaskKind.SEMANTIC, camera=task.camera, alarm=task.alarm, video=stills, so_far=so_far, cues=cues
             )
-            send_task(self._broker, follow_up)
+            send_task(self._broker, asked)
+
+    def _has_stage_three(self) -> bool:
+        return any(Queue.SEMANTIC in other.queues for other in self._process.everyone)
 
     def _pictures(self, task: Task, rate_hz: float) -> list[Picture]:
         clips = [get_clip(self._broker, ref) for ref in task.video]
@@ -70,6 +98,5 @@ class FastWork:
             raise VideoError("the video of that moment holds no picture that can be decoded")
         return pictures
 
-    def _known(self, task: Task) -> tuple[CameraState, Fitted | None]:
-        state = load_state(self._broker, task.camera, CameraState) or CameraState()
-        return state, load_state(self._broker, task.camera, Fitted)
+    def _state(self, task: Task) -> CameraState:
+        return load_state(self._broker, task.camera, CameraState) or CameraState()

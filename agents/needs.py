@@ -9,26 +9,32 @@ from domain.presence import Presence, Queue, Role
 
 GRACE_S = 2.0
 """Processes that are started together need a moment to find each other."""
+_ADVICE = {
+    "event agent": "No event agent is running. Start one with `python -m agents.event`.",
+    "worker": "No worker is running, so alarms are unverified. Start one with `python -m agents.worker`.",
+    "semantic worker": "No worker runs Stage III. Start one with `python -m agents.worker --queues semantic`.",
+    "coordinator": "No coordinator is running, so there are no verdicts. Start it with `python -m agents.coordinator`.",
+    "monitor": "No monitor is running, so a blind camera goes unreported. Start it with `python -m agents.monitor`.",
+}
+_NO_CAMERA = "No camera is set up. Add one under `cameras:` in the settings, or try `nightporter demo`."
+
+
+def absent_roles(everyone: Sequence[Presence], settings: Settings) -> list[str]:
+    roles = {process.role for process in everyone}
+    queues = {queue for process in everyone for queue in process.serves}
+    is_there = {
+        "event agent": Role.EVENT in roles,
+        "worker": Queue.FAST in queues,
+        "semantic worker": queues != {Queue.FAST} or not settings.semantic.enabled,
+        "coordinator": Role.COORDINATOR in roles,
+        "monitor": Role.MONITOR in roles,
+    }
+    return [role for role in _ADVICE if not is_there[role]]
 
 
 def missing(everyone: Sequence[Presence], settings: Settings) -> list[str]:
-    roles = {process.role for process in everyone}
-    queues = {queue for process in everyone for queue in process.serves}
     has_cameras = settings.cameras or any(process.cameras for process in everyone)
-    lacks = {
-        "No camera is set up. Add one under `cameras:` in the settings, or try `nightporter demo`.": not has_cameras,
-        "No event agent is running. Start one with `python -m agents.event`.": Role.EVENT not in roles,
-        "No worker is running, so alarms are unverified. Start one with `python -m agents.worker`.": (
-            Queue.FAST not in queues
-        ),
-        "No worker runs Stage III. Start one with `python -m agents.worker --queues semantic`.": (
-            queues == {Queue.FAST} and settings.semantic.enabled
-        ),
-        "The coordinator is not running, so no alarm gets a verdict. Start it with `python -m agents.coordinator`.": (
-            Role.COORDINATOR not in roles
-        ),
-    }
-    return [advice for advice, is_lacking in lacks.items() if is_lacking]
+    return [*([] if has_cameras else [_NO_CAMERA]), *(_ADVICE[role] for role in absent_roles(everyone, settings))]
 
 
 def why_no_answer(alarm: Alarm, everyone: Sequence[Presence]) -> str:

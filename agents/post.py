@@ -1,29 +1,44 @@
-"""One camera in the event agent: its reader, and the watch that is kept on it."""
+"""One camera in the event agent: its reader, the watch that is kept on it, and its bulletin for the monitor."""
+
+import math
 
 from agents.process import Process
-from broker.cameras import Pace, pace_of, set_pace
+from broker.cameras import Pace, Suspicion, load_state, pace_of, save_state, set_pace
 from broker.tasks import send_task
 from broker.video import put_clip
 from cameras.latest import Latest
-from cameras.lookout import LOOK_EVERY_S, Lookout
+from cameras.lookout import CALM_EVERY_S, LOOK_EVERY_S, Lookout
+from cameras.picture import Picture
 from cameras.reader import Reader
 from cameras.stills import still
+from configs.sites import rules_of
+from domain.bulletin import Bulletin
 from domain.presence import CameraStatus, Link
+from domain.rules import Rules
 from domain.task import Task, TaskKind
+from domain.video import ClipRef, Span
 
 WATCH_TTL_S = 45
+BULLETIN_TTL_S = 5
+LEAD_UP_S = 4.0
 ROUNDS_TO_SETTLE = 4
 """After this many watch tasks a camera has a background, or is too busy to wait for."""
 
 
 class Post:
     def __init__(self, process: Process, name: str) -> None:
-        self.name = name
-        self.settings = process.settings.cameras[name]
-        self.reader = Reader(name, self.settings.location(), process.settings.alarms.buffer_s, process.broker.now_s)
+        camera = process.settings.cameras[name]
+        self.reader = Reader(
+            name, camera.location(), process.settings.alarms.buffer_s, process.broker.now_s, camera.aspect
+        )
         self.latest = Latest(self.reader.ring)
+        self._name = name
         self._process = process
-        self._lookout = Lookout()
+        self._broker = process.broker
+        self._rules = rules_of(process.settings, name)
+        self._lookout = Lookout(self._rules.area)
+        self._still: ClipRef | None = None
+        self._looked_s = self._stirred_s = 0.0
         self._rounds = 0
         self._is_settled = False
         process.keep(lambda: self.reader.run(process.stop))
@@ -33,21 +48,58 @@ class Post:
         link, span = self.reader.link, self.reader.ring.span
         has_pre_roll = span is not None and span.length_s >= self._process.settings.alarms.before_s
         is_ready = link is Link.OFFLINE or (has_pre_roll and self._is_settled)
-        return CameraStatus(link=link, problem=self.reader.problem, is_ready=is_ready)
+        return CameraStatus(
+            link=link, problem=self.reader.problem, is_ready=is_ready, shed_s=round(self._lookout.shed_s)
+        )
+
+    def rules(self) -> Rules:
+        suspicion = load_state(self._broker, self._name, Suspicion)
+        accepted_s = self._process.standing.decisions.accepted_s.get(self._name, 0)
+        return self._rules.but(accepted_s=accepted_s, suspicion=suspicion.reason if suspicion else None)
 
     def _watch(self) -> None:
-        broker = self._process.broker
-        while not self._process.stop.wait(LOOK_EVERY_S - broker.now_s() % LOOK_EVERY_S):
-            if self.reader.link is not Link.ONLINE or (picture := self.latest.picture()) is None:
-                continue
-            self._lookout.look(picture)
-            if (pace := pace_of(broker, self.name)) is Pace.IN_FLIGHT:
-                continue
-            if pace and self._rounds >= (1 if pace is Pace.CALM else ROUNDS_TO_SETTLE):
-                self._is_settled = True
-            if span := self._lookout.take(is_eager=pace is not Pace.CALM):
-                clip = self.reader.ring.clip(span) if span.length_s and self.settings.watch else still(picture)
-                task = Task(kind=TaskKind.WATCH, camera=self.name, video=(put_clip(broker, clip, WATCH_TTL_S),))
-                set_pace(broker, self.name, Pace.IN_FLIGHT)
-                send_task(broker, task)
-                self._rounds += 1
+        while not self._process.stop.wait(LOOK_EVERY_S - self._broker.now_s() % LOOK_EVERY_S):
+            bulletin = Bulletin(offline_because=self.reader.problem)
+            if self.reader.link is Link.ONLINE and (picture := self.latest.picture()):
+                if picture.time_s > self._looked_s:
+                    self._look(picture)
+                bulletin = bulletin.but(
+                    facts=picture.facts,
+                    picture=self._still,
+                    looked_s=self._looked_s,
+                    stirred_s=self._stirred_s,
+                    frozen_since_s=self._lookout.freeze.since_s,
+                )
+            elif self.reader.problem:
+                self._lookout.freeze.forget()
+            save_state(self._broker, self._name, bulletin, ttl_s=BULLETIN_TTL_S)
+
+    def _look(self, picture: Picture) -> None:
+        self._looked_s = picture.time_s
+        age_s = picture.time_s - self._still.span.end_s if self._still else math.inf
+        if self._lookout.look(picture):
+            self._stirred_s = picture.time_s
+        if self._stirred_s == picture.time_s or age_s > CALM_EVERY_S + LOOK_EVERY_S:
+            self._publish(picture)
+        if (pace := pace_of(self._broker, self._name)) is Pace.IN_FLIGHT:
+            return
+        if pace and self._rounds >= (1 if pace is Pace.CALM else ROUNDS_TO_SETTLE):
+            self._is_settled = True
+        if span := self._lookout.take(is_eager=pace is not Pace.CALM):
+            is_clip = span.length_s > 0 and self._rules.watch
+            video = self._put(span) if is_clip else self._publish(picture)
+            evidence = (
+                self._put(Span(span.start_s - LEAD_UP_S, span.end_s)) if is_clip or pace is not Pace.CALM else None
+            )
+            set_pace(self._broker, self._name, Pace.IN_FLIGHT)
+            task = Task(kind=TaskKind.WATCH, camera=self._name, video=(video,), evidence=evidence, rules=self.rules())
+            send_task(self._broker, task)
+            self._rounds += 1
+
+    def _publish(self, picture: Picture) -> ClipRef:
+        if self._still is None or self._still.span.end_s != picture.time_s:
+            self._still = put_clip(self._broker, still(picture), WATCH_TTL_S)
+        return self._still
+
+    def _put(self, span: Span) -> ClipRef:
+        return put_clip(self._broker, self.reader.ring.clip(span), WATCH_TTL_S)

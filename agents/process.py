@@ -21,11 +21,13 @@ from agents.needs import Notices, missing
 from broker.addresses import addresses
 from broker.connection import Broker
 from broker.presence import announce, present, withdraw
+from broker.standing import standing_in
 from configs.loading import load_settings
 from configs.logs import configure_logs
 from configs.settings import Profile, Settings
 from domain.errors import NightporterError
 from domain.presence import Presence, Role
+from domain.standing import Standing
 
 log = structlog.get_logger()
 
@@ -42,7 +44,8 @@ class Process:
         self.broker = Broker(addresses(settings))
         self.stop = threading.Event()
         self.everyone: list[Presence] = []
-        """As of the last heartbeat."""
+        self.standing = Standing()
+        """Both as of the last heartbeat."""
         self.describe: Callable[[], dict[str, Any]] = dict
         """Gives the fields of its `Presence`."""
         self._role = role
@@ -83,7 +86,7 @@ class Process:
             try:
                 self.broker.set_clock()
                 announce(self.broker, Presence(name=self.name, role=self._role, pid=os.getpid(), **self.describe()))
-                self.everyone = present(self.broker)
+                self.standing, self.everyone = standing_in(self.broker), present(self.broker)
                 problems = [] if self._is_supervised else missing(self.everyone, self.settings)
             except RedisError as error:
                 problems = [self.broker.how_to_start(error)]

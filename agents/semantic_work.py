@@ -4,15 +4,20 @@ import structlog
 
 from agents.process import Process
 from broker.cameras import load_state, save_state
+from broker.outputs import count
 from broker.tasks import send_report
 from broker.video import get_clip
 from cameras.decoding import decode_clip
 from cascade.budget import Budget, assess_within
 from cascade.semantic import load_semantic
+from domain.assessment import Outcome
 from domain.errors import MessageError, ModelError
 from domain.task import Task
 
 log = structlog.get_logger()
+
+STALE_S = 15.0
+"""A watch that has waited this long gives way to newer ones."""
 
 
 class SemanticWork:
@@ -30,6 +35,9 @@ class SemanticWork:
     def do(self, task: Task) -> None:
         if task.so_far is None or task.cues is None:
             raise MessageError("A task for Stage III lacks what the fast stages found.")
+        if not task.alarm and self._broker.now_s() - task.so_far.span.end_s > STALE_S:
+            count(self._broker, "shed_semantic_tasks")
+            return
         images = [picture.image for ref in task.video for picture in decode_clip(get_clip(self._broker, ref))]
         finding = task.so_far
         if task.alarm:
@@ -40,4 +48,5 @@ class SemanticWork:
                 budget, self._semantic, images, task.cues, finding.assessment, finding.span.end_s
             )
             save_state(self._broker, task.camera, budget)
-        send_report(self._broker, finding.but(assessment=assessment, is_final=True))
+        if task.alarm or assessment.outcome is Outcome.FOUND:
+            send_report(self._broker, finding.but(assessment=assessment, is_final=True))

@@ -97,7 +97,7 @@ class Worker:
                 "A task failed.", camera=task.camera, kind=task.kind.value, cause=str(error), exc_info=not is_known
             )
             count(broker, "failed_tasks")
-            if task.so_far:
+            if task.so_far and (task.alarm or task.kind is TaskKind.HEALTH):
                 tasks.send_report(broker, task.so_far.but(is_final=True))
             elif task.kind is TaskKind.ALARM:
                 cause = str(error).rstrip(".") if is_known else type(error).__name__

@@ -45,9 +45,7 @@ def main() -> None:
     for kind, taken_s in times_s.items():
         if taken_s:
             median_s, p95_s = np.quantile(taken_s, (0.5, 0.95))
-            print(
-                f"{kind:14} {len(taken_s):3} alarms  median {median_s:.3f} s  p95 {p95_s:.3f} s  worst {max(taken_s):.3f} s"
-            )
+            print(f"{kind:14} {len(taken_s):3}  median {median_s:.3f} s  p95 {p95_s:.3f} s  worst {max(taken_s):.3f} s")
 
 
 if __name__ == "__main__":

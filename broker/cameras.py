@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from broker.codec import decode, encode
 from broker.connection import PREFIX, Broker
 from domain.errors import MessageError
+from domain.value import Message
 
 M = TypeVar("M", bound=BaseModel)
 STATE_TTL_S = 24 * 3600
@@ -23,16 +24,31 @@ class Pace(StrEnum):
     CALM = "calm"
 
 
-def load_state(broker: Broker, camera: str, kind: type[M]) -> M | None:
-    data = broker.video.get(_key(camera, kind.__name__))
+class Suspicion(Message):
+    """The monitor's, while it lasts."""
+
+    reason: str
+
+
+def load_state(broker: Broker, camera: str, kind: type[M], durable: bool = False) -> M | None:
+    data = (broker.main if durable else broker.video).get(_key(camera, kind.__name__))
     try:
         return decode(kind, data) if data else None
     except MessageError:
         return None  # written by another version, and so to be learned again
 
 
-def save_state(broker: Broker, camera: str, state: BaseModel) -> None:
-    broker.video.set(_key(camera, type(state).__name__), encode(state), ex=STATE_TTL_S)
+def save_state(broker: Broker, camera: str, state: BaseModel, ttl_s: int = STATE_TTL_S, durable: bool = False) -> None:
+    """What is durable outlives a restart, and so goes to disk at every change."""
+    key, data = _key(camera, type(state).__name__), encode(state)
+    if durable:
+        broker.main.set(key, data)
+    else:
+        broker.video.set(key, data, ex=ttl_s)
+
+
+def forget_state(broker: Broker, camera: str, kind: type[M]) -> None:
+    broker.video.delete(_key(camera, kind.__name__))
 
 
 def pace_of(broker: Broker, camera: str) -> Pace | None:

@@ -24,6 +24,7 @@ def send_task(broker: Broker, task: Task) -> None:
     stream = {
         TaskKind.GLANCE: GLANCES,
         TaskKind.ALARM: ALARM_CLIPS,
+        TaskKind.HEALTH: GLANCES,
         TaskKind.WATCH: WATCHES,
         TaskKind.SEMANTIC: SEMANTIC_ALARMS if task.alarm else SEMANTIC_WATCHES,
     }[task.kind]

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import ConfigDict, SkipValidation
 
+from cameras.area import ignored_in
 from cameras.change import Change, compare
 from cameras.edges import Edges
 from cameras.overlays import find_overlays
 from domain.boxes import Box, Image
+from domain.rules import Area
 from domain.value import Value
 
 STILL_S = 2.0
@@ -19,6 +21,8 @@ MIN_BLEND = 0.2
 """With a blend every ten seconds, it comes to remember about a minute."""
 SETTLE_S = 900.0
 """Change that nothing explains becomes scenery once it has stayed this long with nobody seen in it."""
+MAX_SETTLED_SHARE = 0.3
+"""More than this of the picture is a cover, and never becomes scenery."""
 PARK_S = 60.0
 MAX_SCENES = 5
 SAME_THINGS = 0.85
@@ -40,12 +44,19 @@ class Background(Value):
 
     scenes: tuple[Scene, ...] = ()
     """The one that fitted last comes first."""
+    area: Area = Area()
     overlays: tuple[Box, ...] = ()
     changed_for_s: SkipValidation[NDArray[np.uint16] | None] = None
     """For each pixel, how long it has differed from the first scene."""
 
     def fits(self, grey: Image) -> bool:
         return bool(self.scenes) and self.scenes[0].grey.shape == grey.shape
+
+    def is_due(self, time_s: float) -> bool:
+        return abs(time_s - self.scenes[0].blended_s) >= BLEND_EVERY_S
+
+    def ignored_in(self, grey: Image) -> NDArray[np.bool_]:
+        return ignored_in(grey.shape, self.area, self.overlays)
 
     def change_in(self, grey: Image) -> Change | None:
         """Against the scene that fits best; None if there is none yet."""
@@ -62,6 +73,7 @@ class Background(Value):
     def with_scene(self, grey: Image, time_s: float) -> "Background":
         known = self if self.fits(grey) else Background()
         return Background(
+            area=self.area,
             scenes=(Scene(grey=grey, blended_s=time_s), *known.scenes)[:MAX_SCENES],
             overlays=known.overlays_in(grey),
         )
@@ -76,7 +88,7 @@ class Background(Value):
 
     def blended(self, grey: Image, time_s: float, people: Sequence[Box], vehicles: Sequence[Box]) -> "Background":
         """Follows slow drift, except under people and under change that nothing has explained."""
-        if not self.fits(grey) or abs(time_s - self.scenes[0].blended_s) < BLEND_EVERY_S:
+        if not self.fits(grey) or not self.is_due(time_s):
             return self
         elapsed_s = min(abs(time_s - self.scenes[0].blended_s), 2 * BLEND_EVERY_S)
         best, change = self._best(grey)
@@ -89,21 +101,22 @@ class Background(Value):
         so_far_s = 0 if self.changed_for_s is None else self.changed_for_s
         changed_for_s = np.where(change.mask & ~occupied, so_far_s + counted_s, 0)
         settled = changed_for_s >= SETTLE_S
-        if settled.any():
+        if 0 < settled.mean() <= MAX_SETTLED_SHARE:
             # Its fringe flickers in and out of the mask, and goes with it.
             settled = cv2.dilate(settled.view(np.uint8), np.ones((15, 15), np.uint8)).view(bool) & ~occupied
             mixed, changed_for_s = np.where(settled, grey, mixed), np.where(settled, 0, changed_for_s)
             others = (best, *others)  # for when the car leaves again
         return Background(
             scenes=(Scene(grey=mixed, blended_s=time_s, blends=best.blends + 1), *others)[:MAX_SCENES],
+            area=self.area,
             overlays=self.overlays_in(mixed),
-            changed_for_s=changed_for_s.astype(np.uint16) if changed_for_s.any() else None,
+            changed_for_s=np.minimum(changed_for_s, SETTLE_S).astype(np.uint16) if changed_for_s.any() else None,
         )
 
     def _best(self, grey: Image) -> tuple[Scene, Change]:
         tried = []
         for scene in self.scenes:
-            tried.append((scene, compare(grey, scene.grey, self.overlays)))
+            tried.append((scene, compare(grey, scene.grey, self.ignored_in(grey))))
             if not tried[-1][1].blobs:
                 break
         return min(tried, key=lambda pair: pair[1].share)

@@ -51,7 +51,7 @@ class Change:
         return sum(blob.pixels for blob in self.blobs) / self.mask.size
 
 
-def compare(grey: Image, reference: Image, overlays: tuple[Box, ...] = ()) -> Change:
+def compare(grey: Image, reference: Image, ignored: NDArray[np.bool_] | None = None) -> Change:
     now, before = _smooth(grey), _smooth(reference)
     log_ratio = np.log(_coarse(now) / _coarse(before))
     gain = _spread(np.exp(_lighting(log_ratio)), grey)
@@ -60,8 +60,8 @@ def compare(grey: Image, reference: Image, overlays: tuple[Box, ...] = ()) -> Ch
     tolerance += EDGE_SHARE * cv2.morphologyEx(expected, cv2.MORPH_GRADIENT, _SQUARE)
     difference = now - expected
     changed = np.abs(difference) > tolerance
-    for overlay in overlays:
-        changed[overlay.slices(grey.shape)] = False
+    if ignored is not None:
+        changed &= ~ignored
     relit = float(np.mean(np.abs(log_ratio) > 0.15))
     if np.count_nonzero(changed) < MIN_PIXELS:
         return Change((), np.zeros_like(changed), relit)

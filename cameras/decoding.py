@@ -21,6 +21,7 @@ class Decoder:
         self.damaged = 0
         self.offset_s = offset_s
         self._format = video_format
+        self._keyframe_s: float | None = None
         self._pending_s: deque[float] = deque(maxlen=32)
         self._codec = codec = cast(av.VideoCodecContext, av.CodecContext.create(video_format.codec, "r"))
         codec.width, codec.height = video_format.width, video_format.height
@@ -61,11 +62,15 @@ class Decoder:
             self.damaged += 1
             return []
         self.damaged += sum(frame.is_corrupt for frame in frames)
-        return [
-            Picture(self._time_s(frame) + self.offset_s, frame, self._format.pixel_aspect, self._format.quarter_turns)
-            for frame in frames
-            if not frame.is_corrupt and frame.pts is not None
-        ]
+        return [self._picture(frame) for frame in frames if not frame.is_corrupt and frame.pts is not None]
+
+    def _picture(self, frame: av.VideoFrame) -> Picture:
+        time_s = self._time_s(frame)
+        if frame.key_frame:
+            self._keyframe_s = time_s
+        picture = Picture(time_s + self.offset_s, frame, self._format)
+        picture.keyframe_s = self._keyframe_s
+        return picture
 
     def _time_s(self, frame: av.VideoFrame) -> float:
         if self._format.in_decoding_order and self._pending_s:

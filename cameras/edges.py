@@ -23,8 +23,8 @@ class Edges:
     slope: NDArray[np.complex64]
 
     @classmethod
-    def of(cls, grey: Image) -> "Edges":
-        small = shrunk(grey, *SIZE).astype(np.float32)
+    def of(cls, grey: Image, gain: float = 1.0) -> "Edges":
+        small = shrunk(grey, *SIZE).astype(np.float32) * gain
         # Less its own blur, so that a smooth sweep of light or glare has no edges.
         fine = small - cv2.GaussianBlur(small, (0, 0), 2.5)
         across, down = (cv2.Sobel(fine, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (1, 0))

@@ -28,8 +28,9 @@ def flaw(grey: Image) -> str | None:
         return "too dark" if too_dark > too_bright else "washed out"
     if entropy(grey) < MIN_ENTROPY_NATS:
         return "blank"
-    darkest, brightest = np.searchsorted(below, (0.02, 0.98))
-    if brightest - darkest < MIN_CONTRAST_LEVELS:
+    darkest, middle, brightest = np.searchsorted(below, (0.02, 0.5, 0.98))
+    # The brighter the picture, the larger the differences that the gate lets pass.
+    if brightest - darkest < MIN_CONTRAST_LEVELS + 0.25 * middle:
         return "too flat"
     return "blurred or covered" if Edges.of(grey).detail < MIN_DETAIL else None
 

@@ -2,10 +2,13 @@
 
 import math
 
+from cameras.area import ignored_in
 from cameras.change import compare
-from cameras.overlays import find_overlays
+from cameras.freeze import Freeze
+from cameras.overlays import BAND, find_overlays
 from cameras.picture import Picture
 from domain.boxes import Box, Image
+from domain.rules import Area
 from domain.video import Span
 
 LOOK_EVERY_S = 1.0
@@ -18,7 +21,9 @@ OVERLAYS_EVERY_S = 60.0
 
 
 class Lookout:
-    def __init__(self) -> None:
+    def __init__(self, area: Area) -> None:
+        self.area = area
+        self.freeze = Freeze()
         self.shed_s = 0.0
         """Video with movement in it that nobody had time for."""
         self._last: tuple[Image, float] | None = None
@@ -27,15 +32,21 @@ class Lookout:
         self._stirred: Span | None = None
         self._handed_s = -math.inf
 
-    def look(self, picture: Picture) -> None:
-        grey, now_s = picture.grey, picture.time_s
+    def look(self, picture: Picture) -> bool:
+        """Whether the picture differs from the last one anywhere, in its things or in its light."""
+        grey, now_s, last = picture.grey, picture.time_s, self._last
+        self._last = grey, now_s
         if now_s - self._overlays_s >= OVERLAYS_EVERY_S:
             self._overlays, self._overlays_s = find_overlays(grey), now_s
-        if self._last:
-            before, before_s = self._last
-            if before.shape != grey.shape or compare(grey, before, self._overlays).blobs:
-                self._stirred = Span(self._stirred.start_s if self._stirred else before_s, now_s)
-        self._last = grey, now_s
+        if last is None or last[0].shape != grey.shape:
+            self.freeze.look(picture, has_moved=True)
+            return True
+        change = compare(grey, last[0], ignored_in(grey.shape, Area(), self._overlays))
+        wanted = ~ignored_in(grey.shape, self.area)
+        if any(wanted[blob.box.slices(grey.shape)].any() for blob in change.blobs):
+            self._stirred = Span(self._stirred.start_s if self._stirred else last[1], now_s)
+        self.freeze.look(picture, any(blob.box.bottom > BAND and blob.box.top < 1 - BAND for blob in change.blobs))
+        return bool(change.blobs) or change.relit > 0.05
 
     def take(self, is_eager: bool) -> Span | None:
         """The stretch that a worker should see now, if any. One of no length means the last picture alone."""

@@ -8,11 +8,15 @@ import av
 import cv2
 import numpy as np
 
+from cameras.overlays import BAND
 from domain.boxes import Image
+from domain.bulletin import Facts
+from domain.video import VideoFormat
 
 MAX_SIDE_PX = 1920
 GREY_PIXELS = 480 * 270
 """The gate's working size. Below about 270 rows, distant people vanish."""
+_LOOSE = VideoFormat(codec="rawvideo", width=0, height=0)
 _PLANAR = ("yuv420p", "yuvj420p")
 
 # Processes share the cores, and these pictures are too small to gain from threads.
@@ -22,13 +26,17 @@ cv2.setNumThreads(1)
 class Picture:
     """Upright, with square pixels, and at most `MAX_SIDE_PX` long."""
 
-    def __init__(self, time_s: float, frame: av.VideoFrame, pixel_aspect: float = 1.0, quarter_turns: int = 0) -> None:
+    def __init__(self, time_s: float, frame: av.VideoFrame, stream: VideoFormat = _LOOSE) -> None:
+        pixel_aspect = stream.pixel_aspect
         self.time_s = time_s
         width, height = frame.width * max(pixel_aspect, 1), frame.height / min(pixel_aspect, 1)
         scale = min(1.0, MAX_SIDE_PX / max(width, height))
         self._size = _even(width * scale), _even(height * scale)
         self._frame = frame
-        self.quarter_turns = quarter_turns
+        self._stream = stream
+        self.quarter_turns = stream.quarter_turns
+        self.keyframe_s: float | None = None
+        """The same for all pictures of one GOP."""
 
     @classmethod
     def from_image(cls, time_s: float, image: Image) -> "Picture":
@@ -38,6 +46,12 @@ class Picture:
     def size(self) -> tuple[int, int]:
         """Width and height."""
         return self._size[::-1] if self.quarter_turns % 2 else self._size
+
+    @property
+    def facts(self) -> Facts:
+        """The size is the picture's own, because a stream can change it without a word."""
+        stream = self._stream
+        return Facts(codec=stream.codec, width=self._frame.width, height=self._frame.height, rate_hz=stream.rate_hz)
 
     def frame_as(self, pixel_format: str) -> av.VideoFrame:
         """Scaled, but not yet turned upright."""
@@ -50,15 +64,27 @@ class Picture:
     @cached_property
     def grey(self) -> Image:
         """Brightness from 0 to 255, at the gate's size."""
-        frame = self._frame if self._frame.format.name in _PLANAR else self._frame.reformat(format="yuvj420p")
-        plane = frame.planes[0]
-        luma = np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, plane.line_size)[:, : plane.width]
+        frame, luma = self._luma()
         width, height = self._size
         scale = min(1.0, math.sqrt(GREY_PIXELS / (width * height)))
         grey = shrunk(luma, _even(width * scale), _even(height * scale))
         if frame.format.name == "yuv420p" and frame.color_range != av.video.reformatter.ColorRange.JPEG:
             grey = cast(Image, cv2.addWeighted(grey, 255 / 219, grey, 0, -16 * 255 / 219))
         return self._upright(grey)
+
+    @property
+    def samples(self) -> Image:
+        """Single pixels, with their noise, from all over but the bands where a clock may tick."""
+        luma = self._luma()[1]
+        margin, step = round(BAND * luma.shape[0]), max(1, luma.shape[1] // 160) | 1
+        return np.ascontiguousarray(luma[margin : luma.shape[0] - margin : step, ::step])
+
+    def _luma(self) -> tuple[av.VideoFrame, Image]:
+        frame = self._frame if self._frame.format.name in _PLANAR else self._frame.reformat(format="yuvj420p")
+        plane = frame.planes[0]
+        return frame, np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, plane.line_size)[
+            :, : plane.width
+        ]
 
     def _upright(self, image: Image) -> Image:
         return np.ascontiguousarray(np.rot90(image, self.quarter_turns))

@@ -14,7 +14,6 @@ from cameras.source import OPEN_TIMEOUT_S, READ_TIMEOUT_S, SILENCE, LoginRefused
 from cameras.timeline import Timeline
 from domain.errors import VideoError
 from domain.presence import Link
-from domain.video import VideoFormat
 
 log = structlog.get_logger()
 
@@ -33,12 +32,14 @@ def wait_before_retry_s(failures: int, login_refused: bool) -> float:
 
 
 class Reader:
-    def __init__(self, name: str, location: str | Path, buffer_s: float, now_s: Callable[[], float]) -> None:
+    def __init__(
+        self, name: str, location: str | Path, buffer_s: float, now_s: Callable[[], float], aspect: float | None = None
+    ) -> None:
+        self._aspect = aspect
         self.ring = Ring(buffer_s)
         self._link = Link.CONNECTING
         self._problem: str | None = None
         self._heard_s = time.monotonic()
-        self.format: VideoFormat | None = None
         self._log = log.bind(camera=name)
         self._location = location
         self._now_s = now_s
@@ -65,7 +66,7 @@ class Reader:
                 self._fail(error, stop)
 
     def _read(self, source: Source, stop: threading.Event) -> None:
-        self.format = source.format
+        video_format = source.format.shown_as(self._aspect)
         is_live, opened_s, has_keyframe = source.is_live, time.monotonic(), False
         for packet in source.packets(self._timeline):
             if stop.is_set():
@@ -79,7 +80,7 @@ class Reader:
                 has_keyframe = packet.is_keyframe
                 self._link, self._problem = Link.ONLINE if has_keyframe else Link.WAITING_FOR_KEYFRAME, None
             if has_keyframe:
-                self.ring.add(source.format, packet, self._now_s() - self._timeline.position_s)
+                self.ring.add(video_format, packet, self._now_s() - self._timeline.position_s)
             if self._failures and time.monotonic() - opened_s > STEADY_S:
                 self._failures = self._refusals = 0
                 self._log.info("The camera is back.")

@@ -90,7 +90,7 @@ def look_at(pictures: Sequence[Picture], background: Background) -> Sight:
         change = background.change_in(picture.grey)
         motion = None
         if looks and looks[-1].picture.grey.shape == picture.grey.shape and (change is None or change.blobs):
-            motion = compare(picture.grey, looks[-1].picture.grey, background.overlays)
+            motion = compare(picture.grey, looks[-1].picture.grey, background.ignored_in(picture.grey))
         looks.append(Look(picture, flaw(picture.grey), change, motion))
     return Sight(looks)
 

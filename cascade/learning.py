@@ -1,73 +1,68 @@
 """Forms and keeps a camera's background, from the pictures that go by."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+
+import numpy as np
 
 from cameras.background import STILL_S
 from cameras.change import compare
-from cameras.edges import Edges
-from cameras.picture import Picture
+from cascade.detection import DetectionStage
 from cascade.gate import Look
 from cascade.state import CameraState, Moment
-from domain.boxes import Box
+from cascade.tracks import Sighting, followed, people_in
+from domain import labels
+from domain.boxes import Image
 
-SAME_VIEW = 0.5
-"""The share of its edges that a picture keeps while it still shows the same view."""
-PEOPLE_LINGER_S = 10.0
-"""The detector loses a hard subject for seconds at a time, so its silence counts only this long after a sighting."""
-
-FindPeople = Callable[[Picture], Sequence[Box]]
+CANDIDATES = 3
+"""Looks, spread over `STILL_S` or more. Their median has no insect or raindrop in it."""
+MAX_SPECKS_SHARE = 0.01
 
 
-def learn(state: CameraState, looks: Sequence[Look], find_people: FindPeople) -> CameraState:
+def learn(state: CameraState, looks: Sequence[Look], detection: DetectionStage) -> CameraState:
+    last_s = None
     for look in looks:
-        state = _learn_from(state, look, find_people)
+        if last_s is None or look.picture.time_s - last_s >= 0.9 * STILL_S / (CANDIDATES - 1):
+            state, last_s = _learn_from(state, look, detection), look.picture.time_s
     return state
 
 
-def with_people(state: CameraState, people: Sequence[Box], time_s: float) -> CameraState:
-    return state.but(people=tuple(people), people_seen_s=time_s) if people else state
-
-
-def _learn_from(state: CameraState, look: Look, find_people: FindPeople) -> CameraState:
+def _learn_from(state: CameraState, look: Look, detection: DetectionStage) -> CameraState:
     grey, time_s = look.picture.grey, look.picture.time_s
-    if look.flaw:
-        return state.but(still_since=None)
-    if abs(time_s - state.people_seen_s) > PEOPLE_LINGER_S:
-        state = state.but(people=())
     background = state.background
-    if look.change and not look.change.blobs:
-        return state.but(background=background.blended(grey, time_s, state.people, state.vehicles), still_since=None)
+    is_calm = look.change is not None and not look.change.blobs
+    if is_calm and not background.is_due(time_s):
+        return state.but(candidates=())
+    symptom, view = state.view.examined(grey, time_s)
+    state = state.but(view=view)
+    if look.flaw or symptom or not view.references:
+        return state.but(candidates=())
+    people = [track.box for track in people_in(state.tracks, time_s)]
+    if look.change and (is_calm or not (look.change.relit > 0.3 and background.is_relit(grey))):
+        vehicles = [it.box for it in state.tracks if it.label == labels.VEHICLE and it.seen_s > it.since_s]
+        return state.but(background=background.blended(grey, time_s, people, vehicles), candidates=())
 
-    state = _with_view(state, Moment(grey=grey, time_s=time_s))
-    if not _shows_view(state, Edges.of(grey)):
-        return state.but(still_since=None)
-    if background.fits(grey) and not (look.change and look.change.relit > 0.3 and background.is_relit(grey)):
-        return state.but(background=background.blended(grey, time_s, state.people, state.vehicles), still_since=None)
-
-    since = state.still_since
-    if (
-        since is None
-        or since.grey.shape != grey.shape
-        or time_s < since.time_s
-        or compare(grey, since.grey, background.overlays_in(grey)).blobs
-    ):
-        return state.but(still_since=Moment(grey=grey, time_s=time_s))
-    if time_s - since.time_s < STILL_S or state.people:
+    earlier = [it for it in state.candidates if it.grey.shape == grey.shape and it.time_s < time_s]
+    if earlier and time_s - earlier[-1].time_s < 0.7 * STILL_S / (CANDIDATES - 1):
         return state
-    if people := find_people(look.picture):
-        return with_people(state, people, time_s)
-    return state.but(background=background.with_scene(grey, time_s), still_since=None)
+    state = state.but(candidates=(*earlier[1 - CANDIDATES :], Moment(grey=grey, time_s=time_s)))
+    if people or (empty := _if_still(state)) is None:
+        return state
+    seen = [pair for side in (320, 640) for pair in detection.detect(look.picture, background.area, side=side)]
+    state = state.but(tracks=followed(state.tracks, [Sighting(label, found.box, time_s) for label, found in seen]))
+    if people_in(state.tracks, time_s):
+        return state
+    return state.but(background=background.with_scene(empty, time_s), candidates=())
 
 
-def _with_view(state: CameraState, now: Moment) -> CameraState:
-    """The first good picture is the view. Until there is a background, one that shows clearly more replaces it."""
-    if state.view is None or (
-        not state.background.scenes and Edges.of(now.grey).detail > Edges.of(state.view.grey).detail + 0.1
-    ):
-        return state.but(view=now)
-    return state
-
-
-def _shows_view(state: CameraState, edges: Edges) -> bool:
-    known = [scene.grey for scene in state.background.scenes] + ([state.view.grey] if state.view else [])
-    return any(Edges.of(grey).kept_in(edges) >= SAME_VIEW for grey in known)
+def _if_still(state: CameraState) -> Image | None:
+    """The candidates' median, if all that differs from it is bright specks which are never twice in one place."""
+    moments = state.candidates
+    if len(moments) < CANDIDATES or moments[-1].time_s - moments[0].time_s < 0.85 * STILL_S:
+        return None
+    median = np.sort([moment.grey for moment in moments], axis=0)[CANDIDATES // 2]
+    ignored = state.background.with_scene(median, 0).ignored_in(median)
+    changes = [compare(moment.grey, median, ignored) for moment in moments]
+    are_specks = all(
+        change.share <= MAX_SPECKS_SHARE and all(blob.brighter > 0.9 for blob in change.blobs) for change in changes
+    )
+    return median if are_specks and np.sum([change.mask for change in changes], axis=0).max() <= 1 else None

@@ -1,6 +1,6 @@
 """Stage II: the autoencoder clears change that is usual for this camera, and flags distortion."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +9,11 @@ from pydantic import ConfigDict, SkipValidation
 from cameras.picture import Picture, shrunk
 from cascade.gate import Sight
 from domain.assessment import Outcome, ReconstructionError, Stage, Step
-from domain.boxes import Image
+from domain.boxes import Box, Image
+from domain.presence import Light
 from domain.value import Message
 
 SIDE_PX = 128
-MIN_PICTURES = 30
 MAX_SHOWN = 8
 DISTORTED = 20
 """An error this many times the camera's usual worst is distortion."""
@@ -31,8 +31,18 @@ class Fitted(Message):
     mean_limit: float
 
 
+FittedFor = Callable[[Picture], Fitted | None]
+"""A camera has one for the day and one for the night."""
+
+
 def thumbnail(picture: Picture) -> Image:
     return shrunk(picture.image, SIDE_PX, SIDE_PX)
+
+
+def light_of(thumbnail: Image) -> Light:
+    """Night is infrared, which has no colour, or dark."""
+    colour = np.ptp(thumbnail[::4, ::4], axis=2)
+    return Light.NIGHT if colour.mean() < 4 or thumbnail.mean() < 45 else Light.DAY
 
 
 def fit(thumbnails: Sequence[Image], steps: int, start: Fitted | None = None) -> Fitted:
@@ -68,11 +78,18 @@ def reconstruct(sight: Sight, fitted: Fitted | None, may_clear: bool) -> tuple[S
     if may_clear and all(
         index in is_unusual
         and blob.box.area >= MIN_BLOB_SHARE
+        and _is_restless(sight, blob.box)
         and not is_unusual[index][blob.box.grown(0.25).slices(fitted.patch_limits.shape)].any()
         for index, blob in peaks
     ):
         return _step(Outcome.NORMAL, 0.7, "The change is of a kind that is usual there, as of leaves or water."), error
     return _step(Outcome.CANT_TELL, 0, "The change is not shown to be usual for this camera."), error
+
+
+def _is_restless(sight: Sight, box: Box) -> bool:
+    """Leaves and water keep moving. What has come and stays still is never usual, however well it is reconstructed."""
+    moves = [bool(look.motion.mask[box.slices(look.motion.mask.shape)].any()) for look in sight.looks if look.motion]
+    return sum(moves) > len(moves) / 2
 
 
 def _step(outcome: Outcome, confidence: float, reason: str) -> Step:

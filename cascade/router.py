@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from domain.labels import FAULTS
 from domain.scene import Cues
 from prototypes.banks import Banks, Kind
 from prototypes.image_bank import Likeness
@@ -35,7 +36,7 @@ def suspects(likeness: Likeness, cues: Cues, banks: Banks) -> list[Suspect]:
     motion = MOTION_LOG_ODDS * (min(cues.motion / BRISK_MOTION, 1) - 0.5)
     best: dict[str, float] = {}
     for label, bank in banks.items():
-        if bank.kind is Kind.ANOMALY and not bank.needs_time:
+        if bank.kind is Kind.ANOMALY and not bank.needs_time and (label in FAULTS) == cues.suspects_fault:
             log_odds = LOG_ODDS_PER_MARGIN * (likeness[label] - calm - EVEN_MARGIN) + (motion if bank.moves else 0)
             seen_as = bank.looks_like or label
             best[seen_as] = max(best.get(seen_as, -math.inf), log_odds)

@@ -3,7 +3,10 @@
 from pydantic import ConfigDict, SkipValidation
 
 from cameras.background import Background
+from cameras.view import View
+from cascade.tracks import Tracks
 from domain.boxes import Box, Image
+from domain.rules import Rules
 from domain.value import Message, Value
 
 
@@ -16,16 +19,23 @@ class Moment(Value):
 
 class CameraState(Message):
     background: Background = Background()
-    view: Moment | None = None
-    """What the camera should be looking at. No background forms from a picture that has lost it."""
-    still_since: Moment | None = None
-    """The first picture of the stillness that lasts until now, while a new background is called for."""
-    people: tuple[Box, ...] = ()
-    """Where anybody was last seen, however faintly."""
-    people_seen_s: float = 0.0
-    vehicles: tuple[Box, ...] = ()
+    view: View = View()
+    """No background forms from a picture that has lost it."""
+    accepted_s: float = 0.0
+    candidates: tuple[Moment, ...] = ()
+    """The last few looks, while a new background is called for."""
+    tracks: Tracks = ()
+    examined: tuple[Box, ...] = ()
+    """The change that the detector was last shown."""
+    examined_s: float = 0.0
 
     @property
     def is_settling(self) -> bool:
         """A background is on its way, and needs another look soon."""
-        return self.still_since is not None
+        return bool(self.candidates)
+
+    def under(self, rules: Rules) -> "CameraState":
+        """Without what a new view, or new zones, have made void."""
+        if rules.accepted_s > self.accepted_s:
+            return CameraState(background=Background(area=rules.area), accepted_s=rules.accepted_s)
+        return self if rules.area == self.background.area else self.but(background=Background(area=rules.area))

@@ -1,12 +1,16 @@
 """Settings for one camera."""
 
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 from urllib.parse import quote, unquote, urlsplit
 
-from pydantic import Field, SecretStr, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, field_validator, model_validator
 
+from configs.schedule import Stretches, ZoneName
 from configs.section import Section
+from configs.shapes import Shape
+from domain.labels import ACTIVITIES, UNKNOWN, in_words
+from domain.rules import Policy
 
 SCHEMES = ("rtsp", "rtsps", "http", "https")
 _AMBIGUOUS = (
@@ -15,7 +19,31 @@ _AMBIGUOUS = (
 )
 
 
-class CameraSettings(Section):
+def _activity(name: str) -> str:
+    known = {spelling: label for label in ACTIVITIES if label != UNKNOWN for spelling in (label, in_words(label))}
+    if name.strip().lower() not in known:
+        raise ValueError("it must be person, vehicle or animal. Anomalies, faults and unexplained alarms always matter")
+    return known[name.strip().lower()]
+
+
+def _ratio(aspect: object) -> object:
+    width, _, height = str(aspect).replace("/", ":").replace("x", ":").partition(":")
+    try:
+        return float(width) / float(height or 1)
+    except (ValueError, ZeroDivisionError):
+        raise ValueError("write it as 16:9, or as 1.78") from None
+
+
+Aspect = Annotated[float, Field(ge=0.2, le=5), BeforeValidator(_ratio)]
+Label = Annotated[str, AfterValidator(_activity)]
+
+
+class SiteSettings(Section):
+    timezone: ZoneName | None = Field(None, description="For `armed`, such as `Europe/Berlin`.")
+    armed: Stretches | None = Field(None, description="Such as `[mon-fri 18:00-08:00, sat-sun]`. Left out: always.")
+
+
+class CameraSettings(SiteSettings):
     url: SecretStr = Field(description="`rtsp://`, `http(s)://`, or a video file, which then loops in real time.")
     username: str | None = Field(None, description="The camera's login.")
     password: SecretStr | None = Field(None, description="As you would type it, with nothing escaped.")
@@ -23,6 +51,28 @@ class CameraSettings(Section):
     sensors_in_view: list[str] = Field(
         [], description="Alarm types besides `motion` whose sensor this camera can see, and which it may so dismiss."
     )
+    aspect: Aspect | None = Field(None, description="The view's true shape, such as `16:9`, if the stream is squeezed.")
+    site: str | None = Field(
+        None, description="Cameras of one site share its arming and time zone, and are neighbours."
+    )
+    neighbours: list[str] | None = Field(None, description="The cameras next to it, in place of all of its site's.")
+    zones: dict[str, Shape] = Field({}, description="Polygons by name. If there are any, only what is in one counts.")
+    masks: dict[str, Shape] = Field({}, description="Polygons by name, in which nothing counts.")
+    labels: list[Label] | None = Field(
+        None, description="Which of person, vehicle and animal alert. Left out: not animals."
+    )
+    loiter_s: float | None = Field(None, ge=0, description="In place of `incidents.loiter_s`.")
+    policy: Policy = Field(Policy.BALANCED, description="`fewer_false_alarms`, `balanced` or `fastest`.")
+
+    @field_validator("zones", "masks", mode="before")
+    @classmethod
+    def _named(cls, shapes: object) -> object:
+        return {str(number): shape for number, shape in enumerate(shapes, 1)} if isinstance(shapes, list) else shapes
+
+    @field_validator("policy", mode="before")
+    @classmethod
+    def _in_any_case(cls, policy: object) -> object:
+        return policy.strip().lower().replace(" ", "_") if isinstance(policy, str) else policy
 
     @field_validator("url")
     @classmethod

@@ -41,9 +41,12 @@ def load_settings(file: Path | None = None, flags: Tree | None = None) -> Settin
     if (profile := str(merged.get("profile", "default")).lower()) in get_args(Profile):
         merged = _overlaid(read_settings_file(PROFILES / f"{profile}.yaml"), merged)
     try:
-        return Settings.model_validate(merged)
+        settings = Settings.model_validate(merged)
     except ValidationError as error:
         raise SettingsError("\n".join(_explained(problem, layers) for problem in error.errors())) from None
+    if contradictions := [_at(place, message, layers) for place, message in settings.contradictions()]:
+        raise SettingsError("\n".join(dict.fromkeys(contradictions)))
+    return settings
 
 
 def cameras_from_flags(flags: list[str]) -> Tree:
@@ -67,15 +70,19 @@ def _overlaid(below: Any, above: Any) -> Any:
 
 def _explained(problem: ErrorDetails, layers: dict[str, Tree]) -> str:
     place = [str(part) for part in problem["loc"]]
-    origin = max(layers, key=lambda name: _depth(layers[name], place))
-    if origin == _ENVIRONMENT:
-        origin += f" ({ENV_PREFIX}{'__'.join(place).upper()})"
     message = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "extra_forbidden":
         nearest = difflib.get_close_matches(place[-1].lower(), _keys_beside(place), n=1, cutoff=0)
         message = f"unknown key; the nearest valid one is `{nearest[0]}`"
     elif problem["type"] == "model_type":
         message = f"expected keys under it, such as `{_keys_beside([*place, ''])[0]}:`"
+    return _at(place, message, layers)
+
+
+def _at(place: list[str], message: str, layers: dict[str, Tree]) -> str:
+    origin = max(layers, key=lambda name: _depth(layers[name], place))
+    if origin == _ENVIRONMENT:
+        origin += f" ({ENV_PREFIX}{'__'.join(place).upper()})"
     return f"{origin}: {'.'.join(place)}: {message}."
 
 

@@ -2,13 +2,15 @@
 
 import json
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, SecretStr, StringConstraints, field_validator, model_validator
 
-from configs.cameras import CameraSettings
+from configs.cameras import CameraSettings, SiteSettings
 from configs.models import ModelSettings, SemanticSettings
+from configs.schedule import ZoneName
 from configs.section import Section, Share
 from domain.errors import SettingsError
 
@@ -45,6 +47,16 @@ class SeveritySettings(Section):
 
 class IncidentSettings(Section):
     join_s: float = Field(30, ge=0, le=3600, description="Findings this close in time are one incident.")
+    loiter_s: float = Field(180, ge=0, description="Somebody who stays this long is loitering. 0 for never.")
+
+
+class MonitorSettings(Section):
+    interval_s: float = Field(5, ge=0.2, le=3600, description="Between probes. A picture that stirs is probed sooner.")
+    min_free_mb: float = Field(1000, ge=0, description="With less free in `data_dir`, there is a storage fault.")
+
+
+class LearningSettings(Section):
+    cpu_share: Share = Field(0.05, description="Of one core, for each fast worker, to fit autoencoders. 0 for none.")
 
 
 class Settings(Section):
@@ -57,6 +69,10 @@ class Settings(Section):
     workers: int = Field(1, ge=1, le=64, description="How many fast workers `up` runs.")
     log_level: Literal["debug", "info", "warning", "error"] = Field("info", description="Logs go to stderr.")
     cameras: dict[CameraName, CameraSettings] = {}
+    sites: dict[str, SiteSettings] = {}
+    timezone: ZoneName | None = Field(None, description="For cameras and sites that name none.")
+    monitor: MonitorSettings = MonitorSettings()
+    learning: LearningSettings = LearningSettings()
     alarms: AlarmSettings = AlarmSettings()
     detection: DetectionSettings = DetectionSettings()
     incidents: IncidentSettings = IncidentSettings()
@@ -78,6 +94,19 @@ class Settings(Section):
         return json.dumps(
             self.model_dump(), default=lambda v: v.get_secret_value() if isinstance(v, SecretStr) else str(v)
         )
+
+    def contradictions(self) -> Iterator[tuple[list[str], str]]:
+        """What is wrong between one key and another, each with its place."""
+        for name, camera in self.cameras.items():
+            site = self.sites.get(camera.site or "", SiteSettings())
+            if camera.site and self.sites and camera.site not in self.sites:
+                yield ["cameras", name, "site"], f"`sites` has no {camera.site}, only {', '.join(self.sites)}"
+            for unknown in set(camera.neighbours or ()) - set(self.cameras):
+                yield ["cameras", name, "neighbours"], f"there is no camera named {unknown}"
+            is_scheduled = camera.armed is not None or site.armed is not None
+            if is_scheduled and not (camera.timezone or site.timezone or self.timezone):
+                place = ["sites", str(camera.site)] if camera.armed is None else ["cameras", name]
+                yield [*place, "armed"], "a schedule needs a `timezone`, such as Europe/Berlin"
 
     @field_validator("redis_url", "video_redis_url")
     @classmethod

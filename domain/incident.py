@@ -32,6 +32,14 @@ class Incident(Message):
     last_seen_at: datetime
     description: str
     alarm_ids: tuple[str, ...] = ()
+    cameras: tuple[str, ...] = ()
+    """All that it involves, `camera` among them."""
+    labels: tuple[str, ...] = ()
+    """All that was found in it, `label` among them."""
+    faulty: tuple[str, ...] = ()
+    """The cameras of a fault that have not recovered yet."""
+    linked: tuple[str, ...] = ()
+    """The ids of the faults that blinded its camera, or a neighbour, at the time."""
     trace: tuple[Step, ...] = ()
     reconstruction_error: ReconstructionError | None = None
     snapshot: str | None = None

@@ -6,6 +6,7 @@ PERSON = "person_detected"
 VEHICLE = "vehicle_detected"
 ANIMAL = "animal_detected"
 UNKNOWN = "unknown"
+LOITERING = "loitering"
 CAMERA_OFFLINE = "camera_offline"
 CAMERA_BLOCKED = "camera_blocked"
 CAMERA_FROZEN = "camera_frozen"
@@ -16,16 +17,11 @@ STORAGE_FAULT = "storage_fault"
 SYSTEM_DEGRADED = "system_degraded"
 
 ACTIVITIES = (PERSON, VEHICLE, ANIMAL, UNKNOWN)
-FAULTS = (
-    CAMERA_OFFLINE,
-    CAMERA_BLOCKED,
-    CAMERA_FROZEN,
-    CAMERA_BLURRED,
-    CAMERA_MOVED,
-    CONFIG_CHANGED,
-    STORAGE_FAULT,
-    SYSTEM_DEGRADED,
-)
+BLINDING = (CAMERA_OFFLINE, CAMERA_BLOCKED, CAMERA_FROZEN, CAMERA_BLURRED, CAMERA_MOVED)
+FAULTS = (*BLINDING, CONFIG_CHANGED, STORAGE_FAULT, SYSTEM_DEGRADED)
+
+SYSTEM = "system"
+"""Stands for the camera in a fault of Nightporter's own."""
 
 COCO_LABELS = {
     "person": PERSON,

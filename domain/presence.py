@@ -4,9 +4,13 @@ from enum import StrEnum
 
 from domain.value import Message, Value
 
+MIN_PICTURES = 30
+"""Ordinary pictures under one light, before an autoencoder is fitted to them."""
+
 
 class Role(StrEnum):
     EVENT = "event"
+    MONITOR = "monitor"
     WORKER = "worker"
     COORDINATOR = "coordinator"
 
@@ -14,6 +18,11 @@ class Role(StrEnum):
 class Queue(StrEnum):
     FAST = "fast"
     SEMANTIC = "semantic"
+
+
+class Light(StrEnum):
+    DAY = "day"
+    NIGHT = "night"
 
 
 class Link(StrEnum):
@@ -30,6 +39,8 @@ class CameraStatus(Value):
     problem: str | None = None
     is_ready: bool = False
     """It has its pre-roll and has been looked at for long enough to form a background, or it is offline."""
+    shed_s: float = 0.0
+    """Video with movement in it that was not watched, because the workers were behind."""
 
 
 class Presence(Message):

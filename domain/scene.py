@@ -14,6 +14,8 @@ class Cues(Value):
     vehicles: int = 0
     motion: float = 0.0
     """Mean share of the picture that changed from one look to the next."""
+    suspects_fault: bool = False
+    """The monitor doubts the picture. Only then may Stage III name a fault."""
     may_clear: bool = False
     """The picture is healthy, nothing resembled a person and the change formed no track, so naming a harmless cause
     is enough to call it normal."""

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from domain.alarm import Alarm
 from domain.assessment import Assessment
+from domain.rules import Rules
 from domain.scene import Cues
 from domain.value import Message
 from domain.video import ClipRef, Span
@@ -19,6 +20,8 @@ class TaskKind(StrEnum):
     ALARM = "alarm"
     """An alarm's whole clip."""
     WATCH = "watch"
+    HEALTH = "health"
+    """A picture that the monitor takes for a fault."""
     SEMANTIC = "semantic"
     """Stage III, for what the fast stages made of one of the others."""
 
@@ -32,6 +35,7 @@ class Finding(Message):
     is_final: bool = True
     """False while a later stage may still decide."""
     snapshot: ClipRef | None = None
+    evidence: ClipRef | None = None
 
     @classmethod
     def about(cls, alarm: Alarm, assessment: Assessment) -> "Finding":
@@ -45,13 +49,22 @@ class Task(Message):
     camera: str
     alarm: Alarm | None = None
     video: tuple[ClipRef, ...]
+    evidence: ClipRef | None = None
+    """A watch's video with what led up to it, should it be worth keeping."""
+    rules: Rules = Rules()
     so_far: Finding | None = None
     cues: Cues | None = None
 
     def finding(self, assessment: Assessment, snapshot: ClipRef | None = None, is_final: bool = True) -> Finding:
         span = Span(self.video[0].span.start_s, self.video[-1].span.end_s)
         return Finding(
-            camera=self.camera, alarm=self.alarm, span=span, assessment=assessment, snapshot=snapshot, is_final=is_final
+            camera=self.camera,
+            alarm=self.alarm,
+            span=span,
+            assessment=assessment,
+            snapshot=snapshot,
+            evidence=self.evidence,
+            is_final=is_final,
         )
 
 

@@ -22,6 +22,10 @@ class VideoFormat(Value):
     quarter_turns: int = 0
     """Anticlockwise, to make a frame upright."""
 
+    def shown_as(self, aspect: float | None) -> "VideoFormat":
+        """Stretched to this ratio of width to height."""
+        return self.but(pixel_aspect=aspect * self.height / self.width) if aspect and self.width else self
+
 
 class Packet(NamedTuple):
     time_s: float

@@ -15,7 +15,7 @@ from incidents.severity import priority, severity
 _STATUS = {Outcome.FOUND: Status.CONFIRMED, Outcome.NORMAL: Status.DISMISSED, Outcome.CANT_TELL: Status.UNVERIFIED}
 
 
-def incident_of(finding: Finding, settings: Settings) -> Incident:
+def incident_of(finding: Finding, settings: Settings, is_armed: bool = True) -> Incident:
     """The incident that this finding would be on its own."""
     alarm = finding.alarm
     seen = _as_answer_to(alarm, finding.assessment, settings) if alarm else finding.assessment
@@ -29,12 +29,15 @@ def incident_of(finding: Finding, settings: Settings) -> Incident:
         label=seen.label,
         status=status,
         severity=round(severity(seen.visual, seen.contextual, settings.severity), 3),
-        priority=priority(seen, status, alarm, settings.severity),
+        priority=priority(finding.but(assessment=seen), status, is_armed, settings),
         started_at=datetime.fromtimestamp(start_s, UTC),
         last_seen_at=last_seen_at,
         ended_at=last_seen_at if status is Status.DISMISSED else None,
         description=f"{seen.reason} {seen.caption}".strip(),
         alarm_ids=(alarm.id,) if alarm else (),
+        cameras=(finding.camera,),
+        labels=(seen.label,),
+        faulty=(finding.camera,) if seen.category is labels.Category.FAULT and not alarm else (),
         trace=seen.trace,
         reconstruction_error=seen.reconstruction_error,
     )

@@ -4,18 +4,24 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from configs.settings import Settings
+from configs.sites import is_armed
 from domain.alarm import Alarm
 from domain.assessment import Assessment, Outcome
 from domain.case import Case
 from domain.incident import Incident
+from domain.standing import Command, Standing
 from domain.task import Finding
 from domain.verdict import Status, Verdict
 from incidents.judging import incident_of
-from incidents.merging import OpenIncidents, joined, leads
+from incidents.merging import joined, leads
+from incidents.open import OpenIncidents
+from incidents.operator import obeyed
 from incidents.store import Store
 
 EARLY_S = 0.4
 """A verdict is given this long before its deadline, so that it has arrived by then."""
+REMEMBERED = 50
+"""Commands, and sources of alarms."""
 
 KeepSnapshot = Callable[[], str | None]
 
@@ -26,36 +32,62 @@ class Ledger:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._settings = settings
-        self._open = OpenIncidents(settings.incidents.join_s, store.open_incidents())
+        self._open = OpenIncidents(settings, store.open_incidents())
         self._waiting = {case.alarm.key: case for case in store.unpublished_cases(decided=False)}
+        self._standing = Standing(decisions=store.decisions())
+
+    @property
+    def standing(self) -> Standing:
+        faults: dict[str, tuple[str, ...]] = {}
+        for fault in self._open.faults:
+            faults |= {camera: (*faults.get(camera, ()), fault.label) for camera in fault.faulty}
+        return self._standing.but(faults=faults)
+
+    def obey(self, command: Command, now_s: float) -> None:
+        decisions = obeyed(self._standing.decisions, command, self._settings, now_s)
+        self._store.save_decisions(decisions)
+        self._standing = self._standing.but(
+            decisions=decisions, obeyed=(*self._standing.obeyed, command.id)[-REMEMBERED:]
+        )
 
     def accept(self, alarm: Alarm) -> Case | None:
         """Its case, or None if it only repeats another alarm."""
         case = self._store.case_of(alarm)
         if case is None:
             case = self._save(Case(alarm=alarm))
+            if alarm.time_s not in (None, alarm.arrived_s):
+                offset = (alarm.source or alarm.camera)[:100], round((alarm.time_s or 0) - alarm.arrived_s, 1)
+                offsets = [*self._standing.clock_offsets_s.items(), offset][-REMEMBERED:]
+                self._standing = self._standing.but(clock_offsets_s=dict(offsets))
         return case if case.alarm == alarm else None
 
-    def file(self, finding: Finding, keep_snapshot: KeepSnapshot, now_s: float) -> None:
+    def file(self, finding: Finding, keep_snapshot: KeepSnapshot, now_s: float) -> Incident | None:
+        """Returns the incident, if it should now get this finding's video as its clip."""
         if finding.alarm is None:
-            self._merge(incident_of(finding, self._settings), keep_snapshot)
-        elif (case := self.accept(finding.alarm)) is None:
-            return
-        elif case.verdict:
-            self._learn_later(case, case.verdict, finding, keep_snapshot)
-        else:
+            return self._file_unasked(finding, keep_snapshot)
+        if case := self.accept(finding.alarm):
+            if case.verdict:
+                self._learn_later(case, case.verdict, finding, keep_snapshot)
+                return None
             case = case.but(so_far=finding.assessment, snapshot=keep_snapshot() or case.snapshot)
             if finding.is_final or finding.assessment.outcome is Outcome.FOUND:
                 self._decide(case, finding.assessment, now_s)
             else:
                 self._save(case)
+        return None
 
     def attach(self, alarm: Alarm, clip: str | None, keep_snapshot: KeepSnapshot) -> None:
         """Adds an alarm's video, and a plain picture for want of a boxed one."""
         if case := self.accept(alarm):
             case = self._save(case.but(clip=clip, snapshot=case.snapshot or keep_snapshot()))
             if case.verdict and (incident := self._store.incident(case.verdict.incident_id)):
-                self._keep(_with_evidence(incident, case))
+                is_first = incident.alarm_ids[:1] == (alarm.id,)
+                self._keep(_with_clip(incident, clip, is_first).but(snapshot=incident.snapshot or case.snapshot))
+
+    def attach_to(self, incident_id: str, clip: str | None) -> None:
+        """Adds a watch's video. An alarm's comes before it."""
+        if incident := self._store.incident(incident_id):
+            self._keep(_with_clip(incident, clip, not incident.alarm_ids))
 
     def next_deadline_s(self) -> float:
         return min(map(self._deadline_s, self._waiting.values()), default=float("inf"))
@@ -66,18 +98,30 @@ class Ledger:
             so_far = case.so_far or Assessment(reason=why_late(case.alarm))
             self._decide(case, so_far.but(outcome=Outcome.CANT_TELL), now_s)
         for ended in self._open.gone_quiet(datetime.fromtimestamp(now_s, UTC)):
-            self._keep(ended)
+            self._store.save_incident(ended)
+
+    def _file_unasked(self, finding: Finding, keep_snapshot: KeepSnapshot) -> Incident | None:
+        if finding.assessment.outcome is Outcome.NORMAL:
+            moment = datetime.fromtimestamp(finding.span.end_s, UTC)
+            if fault := self._open.recovered(finding.camera, finding.assessment.label, moment):
+                self._keep(fault)
+            return None
+        news = self._judged(finding)
+        host = self._open.host_of(news)
+        incident = self._keep(joined(host, news.but(snapshot=keep_snapshot()) if leads(news, host) else news))
+        is_new = host is None or host.label != incident.label
+        return incident if is_new and incident.status is Status.CONFIRMED else None
 
     def _decide(self, case: Case, assessment: Assessment, now_s: float) -> None:
         alarm = case.alarm
-        own = incident_of(Finding.about(alarm, assessment), self._settings)
+        own = _with_clip(self._judged(Finding.about(alarm, assessment)), case.clip, True).but(snapshot=case.snapshot)
         verdict = Verdict(
             alarm_id=alarm.id,
             camera=alarm.camera,
             verdict=own.status,
             reason=own.description,
             stage=assessment.stage,
-            incident_id=self._merge(_with_evidence(own, case), lambda: None).id,
+            incident_id=self._keep(joined(self._open.host_of(own), own)).id,
             latency_s=round(max(now_s - alarm.arrived_s, 0), 3),
             label=own.label,
         )
@@ -85,15 +129,18 @@ class Ledger:
 
     def _learn_later(self, case: Case, verdict: Verdict, finding: Finding, keep_snapshot: KeepSnapshot) -> None:
         """The verdict stands. Its incident can become graver or better explained, and never milder."""
-        news, host = incident_of(finding, self._settings), self._store.incident(verdict.incident_id)
-        if host and news.status is not Status.DISMISSED and leads(news, host):
-            self._keep(joined(host, news.but(snapshot=keep_snapshot(), clip=case.clip)))
-
-    def _merge(self, news: Incident, keep_snapshot: KeepSnapshot) -> Incident:
-        host = self._open.host_of(news)
+        news, host = self._judged(finding), self._store.incident(verdict.incident_id)
+        if host is None or finding.assessment.outcome is Outcome.NORMAL:
+            return
         if leads(news, host):
-            news = news.but(snapshot=news.snapshot or keep_snapshot())
-        return self._keep(joined(host, news))
+            self._keep(joined(host, news.but(snapshot=keep_snapshot(), clip=case.clip)))
+        elif news.status is Status.CONFIRMED and news.label not in host.labels:
+            self._keep(joined(host, news))
+
+    def _judged(self, finding: Finding) -> Incident:
+        moment_s = finding.alarm.arrived_s if finding.alarm else finding.span.end_s
+        armed = is_armed(self._settings, self._standing.decisions, finding.camera, moment_s)
+        return self._open.in_context(incident_of(finding, self._settings, armed))
 
     def _keep(self, incident: Incident) -> Incident:
         self._open.keep(incident)
@@ -111,6 +158,7 @@ class Ledger:
         return case.alarm.arrived_s + self._settings.alarms.deadline_s - EARLY_S
 
 
-def _with_evidence(incident: Incident, case: Case) -> Incident:
-    clips = tuple(dict.fromkeys(filter(None, (*incident.clips, case.clip))))
-    return incident.but(snapshot=incident.snapshot or case.snapshot, clip=incident.clip or case.clip, clips=clips)
+def _with_clip(incident: Incident, clip: str | None, as_main: bool) -> Incident:
+    if clip is None:
+        return incident
+    return incident.but(clip=clip if as_main else incident.clip or clip, clips=(*incident.clips, clip))

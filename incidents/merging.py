@@ -1,53 +1,16 @@
-"""One happening is one incident, however many findings and alarms it causes."""
+"""Two incidents as one."""
 
 from collections.abc import Iterable
-from datetime import datetime
 
 from domain import labels
-from domain.incident import Incident
+from domain.incident import Incident, Priority
 from domain.labels import Category
 from domain.verdict import Status
-
-MAX_ALARMS = 200
-"""A sensor that never stops begins a new incident after this many."""
-
-
-class OpenIncidents:
-    def __init__(self, join_s: float, incidents: Iterable[Incident] = ()) -> None:
-        self._join_s = join_s
-        self._open = {incident.id: incident for incident in incidents}
-
-    def host_of(self, news: Incident) -> Incident | None:
-        """The open incident that this one is part of."""
-        hosts = [host for host in self._open.values() if self._takes(host, news)]
-        return max(hosts, key=_weight, default=None)
-
-    def keep(self, incident: Incident) -> None:
-        self._open[incident.id] = incident
-        if incident.ended_at:
-            del self._open[incident.id]
-
-    def gone_quiet(self, now: datetime) -> list[Incident]:
-        """Those that nothing more can join, as ended."""
-        quiet = [incident for incident in self._open.values() if not self._is_near(incident, now)]
-        return [incident.but(ended_at=incident.last_seen_at) for incident in quiet]
-
-    def _takes(self, host: Incident, news: Incident) -> bool:
-        if news.status is Status.DISMISSED or host.camera != news.camera or not self._is_near(host, news.started_at):
-            return False
-        # An alarm that nothing explains must alert in its own right, and not pass as more of what is known.
-        if news.alarm_ids and news.status is Status.UNVERIFIED and host.status is Status.CONFIRMED:
-            return False
-        # A fight gets its own incident, or on a busy camera it would be filed under the morning's first passer-by.
-        return host.category is news.category and len(host.alarm_ids) + len(news.alarm_ids) <= MAX_ALARMS
-
-    def _is_near(self, incident: Incident, moment: datetime) -> bool:
-        return (moment - incident.last_seen_at).total_seconds() <= self._join_s
 
 
 def leads(news: Incident, host: Incident | None) -> bool:
     """Whether its label, words and picture would be the ones to show."""
-    return host is None or _weight(news) > _weight(host)
+    return host is None or weight(news) > weight(host)
 
 
 def joined(host: Incident | None, news: Incident) -> Incident:
@@ -55,26 +18,49 @@ def joined(host: Incident | None, news: Incident) -> Incident:
         return news
     lead, other = (news, host) if leads(news, host) else (host, news)
     last_seen_at = max(host.last_seen_at, news.last_seen_at)
+    faulty = _each_once(host.faulty, news.faulty)
+    is_blind_with_alarm = lead.label in labels.BLINDING and bool(host.alarm_ids or news.alarm_ids)
     return lead.but(
         id=host.id,
         severity=max(host.severity, news.severity),
-        priority=max(host.priority, news.priority, key=lambda priority: priority.rank),
+        priority=Priority.HIGH if is_blind_with_alarm else max(host.priority, news.priority, key=lambda it: it.rank),
         started_at=min(host.started_at, news.started_at),
         last_seen_at=last_seen_at,
-        ended_at=host.ended_at and last_seen_at,
-        alarm_ids=tuple(dict.fromkeys(host.alarm_ids + news.alarm_ids)),
+        ended_at=last_seen_at if host.ended_at and not faulty else None,
+        description=_described(lead, other),
+        alarm_ids=_each_once(host.alarm_ids, news.alarm_ids),
+        cameras=_each_once(host.cameras, news.cameras),
+        labels=_each_once(host.labels, news.labels),
+        faulty=faulty,
+        linked=_each_once(host.linked, news.linked),
         snapshot=lead.snapshot or other.snapshot,
         clip=lead.clip or other.clip,
-        clips=tuple(dict.fromkeys(host.clips + news.clips)),
+        clips=_each_once(host.clips, news.clips),
     )
 
 
-def _weight(incident: Incident) -> tuple[int, bool, int, float]:
+def weight(incident: Incident) -> tuple[int, bool, int, float]:
     """What it is comes first; then that somebody raised an alarm; then how closely it was looked at, and how surely."""
+    if incident.category is Category.FAULT:
+        return 8, False, 0, 0  # one outage keeps its first words
     if incident.status is not Status.CONFIRMED:
         kind = 0 if incident.status is Status.DISMISSED else 3 if incident.alarm_ids else 1
-    elif incident.category is not Category.ACTIVITY:
-        kind = 6
+    elif incident.category is Category.ANOMALY:
+        kind = 6 if incident.label == labels.LOITERING else 7
     else:
         kind = {labels.PERSON: 5, labels.VEHICLE: 4}.get(incident.label, 2)
     return kind, bool(incident.alarm_ids), len(incident.trace), round(incident.severity, 1)
+
+
+def _described(lead: Incident, other: Incident) -> str:
+    if lead.category is not Category.FAULT:
+        return lead.description
+    if other.category is Category.FAULT:
+        return lead.description + ("" if other.camera in lead.cameras else f" So is {other.camera}.")
+    is_news = not lead.alarm_ids or (other.status is Status.CONFIRMED and other.label not in lead.labels)
+    seen = f": {other.description}" if other.status is Status.CONFIRMED else "."
+    return lead.description + (f" There was an alarm at {other.camera}{seen}" if is_news else "")
+
+
+def _each_once(*groups: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(item for group in groups for item in group))

@@ -9,8 +9,9 @@ from domain.alarm import Alarm
 from domain.case import Case
 from domain.errors import SettingsError
 from domain.incident import Incident
+from domain.standing import Decisions
 from domain.value import Value
-from incidents.tables import alarms, incidents
+from incidents.tables import alarms, decisions, incidents
 
 REPEAT_S = 24 * 3600
 """An id counts once for this long. Senders that count from 1 start again when they reboot."""
@@ -67,6 +68,12 @@ class Store:
 
     def mark_published(self, incident: Incident) -> None:
         self._connection.execute(update(incidents).where(incidents.c.id == incident.id).values(is_published=True))
+
+    def decisions(self) -> Decisions:
+        return Decisions.model_validate_json(self._connection.scalar(select(decisions.c.body)) or "{}")
+
+    def save_decisions(self, made: Decisions) -> None:
+        self._upsert(decisions, {"id": 1}, {"body": made.model_dump_json()})
 
     def page(self, limit: int, after: str | None = None, camera: str | None = None) -> Page:
         """Newest first."""

@@ -1,6 +1,6 @@
 """The database's tables as they are today. Change them together with a new file in `migrations/versions/`."""
 
-from sqlalchemy import Boolean, Column, Float, Index, MetaData, Table, Text
+from sqlalchemy import Boolean, Column, Float, Index, Integer, MetaData, Table, Text
 
 metadata = MetaData()
 
@@ -25,3 +25,5 @@ alarms = Table(
     Column("is_published", Boolean, nullable=False, index=True),
     Column("body", Text, nullable=False),
 )
+
+decisions = Table("decisions", metadata, Column("id", Integer, primary_key=True), Column("body", Text, nullable=False))

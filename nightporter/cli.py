@@ -28,6 +28,10 @@ Config = Annotated[
     Path | None, Option("-c", "--config", metavar="FILE", help="Settings. [default: ./nightporter.yaml]")
 ]
 Profile = Annotated[str | None, Option(metavar="NAME", help="default, or objects, which loads no semantic model.")]
+Names = Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Cameras or sites. [default: all]")]
+Duration = Annotated[
+    str | None, Option("--for", metavar="TIME", help="Such as 45m or 2h. [default: until the schedule turns]")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -64,6 +68,7 @@ def scan(
     fps: Annotated[
         float | None, Option(min=0.01, max=1000, help="The rate of raw streams, which have no times.")
     ] = None,
+    camera: Annotated[str | None, Option(metavar="NAME", help="Apply this camera's zones, masks and policy.")] = None,
     config: Config = None,
     profile: Profile = None,
 ) -> None:
@@ -71,7 +76,7 @@ def scan(
     with _running("scan", config, profile) as settings:
         from nightporter.commands.scan import scan
 
-        scan(settings, paths, out, fps)
+        scan(settings, paths, out, fps, camera)
 
 
 @app.command()
@@ -112,6 +117,43 @@ def status(as_json: Json = False, config: Config = None, profile: Profile = None
         from nightporter.commands.status import status
 
         status(settings, as_json)
+
+
+@app.command()
+def arm(
+    names: Names = None,
+    duration: Duration = None,
+    auto: Annotated[bool, Option("--auto", help="Go back to the schedule.")] = False,
+    config: Config = None,
+    profile: Profile = None,
+) -> None:
+    """Arm cameras, whatever their schedule says."""
+    _order("follow_schedule" if auto else "arm", names, duration, config, profile)
+
+
+@app.command()
+def disarm(names: Names = None, duration: Duration = None, config: Config = None, profile: Profile = None) -> None:
+    """Disarm cameras. Anomalies and faults still alert."""
+    _order("disarm", names, duration, config, profile)
+
+
+@app.command()
+def accept(
+    names: Annotated[list[str], Argument(metavar="NAME...", help="Cameras or sites.")],
+    config: Config = None,
+    profile: Profile = None,
+) -> None:
+    """Accept a camera's present view and stream as the right ones."""
+    _order("accept", names, None, config, profile)
+
+
+def _order(
+    action: str, names: list[str] | None, duration: str | None, config: Path | None, profile: str | None
+) -> None:
+    with _running(action, config, profile) as settings:
+        from nightporter.commands.order import order
+
+        order(settings, action, names or [], duration)
 
 
 @contextmanager

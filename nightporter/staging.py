@@ -15,6 +15,7 @@ from domain.boxes import Image
 SIZE = (640, 360)
 RATE_HZ = 10
 LENGTH_S = 20
+COVERED_FROM_S = 15
 _LAKESIDE = np.s_[250:427, 325:640]
 _PASSER_BY = np.s_[390:912, 40:256]
 _OUTLINE = """
@@ -25,9 +26,11 @@ _FIGURE_PX = 190
 
 
 def stage(folder: Path) -> dict[str, Path]:
-    """A looping file for each camera: somebody paces at the `gate`; in the `yard` only the light changes."""
-    garden = cv2.resize(_photograph("scikit-learn", "sklearn/datasets/images/china.jpg")[_LAKESIDE], SIZE)
-    figure, outline = _cut_out(_photograph("ultralytics", "ultralytics/assets/bus.jpg")[_PASSER_BY])
+    """A looping file for each camera.
+
+    Somebody paces at the `gate`; in the `yard` only the light changes; and the `shed`'s lens gets covered.
+    """
+    garden, (figure, outline) = lakeside(), passer_by()
 
     def gate(time_s: float) -> Image:
         turn = 2 * math.pi * time_s / LENGTH_S
@@ -42,17 +45,21 @@ def stage(folder: Path) -> dict[str, Path]:
         light = 0.85 + 0.08 * math.sin(2 * math.pi * time_s / LENGTH_S)
         return (garden[:, ::-1] * light).astype(np.uint8)
 
-    return {scene.__name__: _film(scene, folder / f"{scene.__name__}.mp4") for scene in (gate, yard)}
+    def shed(time_s: float) -> Image:
+        return garden if time_s < COVERED_FROM_S else np.full_like(garden, 24)
+
+    lengths_s = {gate: LENGTH_S, yard: LENGTH_S, shed: 3 * COVERED_FROM_S}
+    return {it.__name__: _film(it, length_s, folder / f"{it.__name__}.mp4") for it, length_s in lengths_s.items()}
 
 
-def _film(scene: Callable[[float], Image], path: Path) -> Path:
+def _film(scene: Callable[[float], Image], length_s: int, path: Path) -> Path:
     sensor = np.random.default_rng(0)
 
     def shot(time_s: float) -> Picture:
         noise = sensor.integers(-4, 5, (*SIZE[::-1], 1), np.int16)
         return Picture.from_image(time_s, (scene(time_s) + noise).clip(0, 255).astype(np.uint8))
 
-    write_pictures((shot(index / RATE_HZ) for index in range(LENGTH_S * RATE_HZ)), path, keyframe_every=RATE_HZ)
+    write_pictures((shot(index / RATE_HZ) for index in range(length_s * RATE_HZ)), path, keyframe_every=RATE_HZ)
     return path
 
 
@@ -60,7 +67,14 @@ def _photograph(package: str, file: str) -> Image:
     return np.asarray(cv2.imread(str(distribution(package).locate_file(file))), np.uint8)
 
 
-def _cut_out(image: Image) -> tuple[Image, np.typing.NDArray[np.bool_]]:
+def lakeside() -> Image:
+    photograph = _photograph("scikit-learn", "sklearn/datasets/images/china.jpg")
+    return np.asarray(cv2.resize(photograph[_LAKESIDE], SIZE), np.uint8)
+
+
+def passer_by() -> tuple[Image, np.typing.NDArray[np.bool_]]:
+    """His picture, and which of its pixels are him."""
+    image = _photograph("ultralytics", "ultralytics/assets/bus.jpg")[_PASSER_BY]
     rows, columns = image.shape[:2]
     size = columns * _FIGURE_PX // rows, _FIGURE_PX
     corners = np.array(_OUTLINE.split(), np.int32).reshape(-1, 2)

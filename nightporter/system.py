@@ -37,7 +37,7 @@ class System:
         if not self.settings.redis_url:
             self._start_servers()
         settings = self.settings.with_secrets_as_json()
-        roles = [["coordinator"], ["event"], *[["worker", "--queues", "fast"]] * self.settings.workers]
+        roles = [["coordinator"], ["event"], ["monitor"], *[["worker", "--queues", "fast"]] * self.settings.workers]
         if self.settings.semantic.enabled:
             roles.append(["worker", "--queues", "semantic"])
         for role, *options in roles:

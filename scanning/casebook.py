@@ -8,6 +8,7 @@ import structlog
 from cameras.picture import Picture
 from cameras.ring import Ring
 from configs.settings import Settings
+from domain.assessment import Outcome
 from domain.boxes import Detection
 from domain.errors import VideoError
 from domain.incident import Incident
@@ -16,7 +17,8 @@ from domain.task import Finding
 from domain.video import Clip, Span
 from incidents.evidence import Evidence
 from incidents.judging import incident_of
-from incidents.merging import OpenIncidents, joined, leads
+from incidents.merging import joined, leads
+from incidents.open import OpenIncidents
 
 log = structlog.get_logger()
 
@@ -37,17 +39,20 @@ class Casebook:
         self._ring = ring
         self._evidence = evidence
         self._ended_s = ended_s
-        self._open = OpenIncidents(settings.incidents.join_s)
+        self._open = OpenIncidents(settings)
         self._exhibits: dict[str, _Exhibit] = {}
         self._closed: list[Incident] = []
 
     def file(self, finding: Finding, picture: Picture) -> None:
+        if finding.assessment.outcome is Outcome.NORMAL:
+            self._recover(finding.camera, finding.assessment.label, finding.span.end_s)
+            return
         news = incident_of(finding, self._settings)
         host = self._open.host_of(news)
         incident = joined(host, news)
         self._open.keep(incident)
         if leads(news, host):
-            around = Span(finding.span.start_s - AROUND_S, finding.span.end_s + AROUND_S)
+            around = Span(max(finding.span.start_s, finding.span.end_s - 10) - AROUND_S, finding.span.end_s + AROUND_S)
             self._exhibits[incident.id] = _Exhibit(picture, finding.assessment.detections, self._ring.clip(around))
 
     def advance(self, now_s: float) -> None:
@@ -57,6 +62,8 @@ class Casebook:
         self._close(self._open.gone_quiet(datetime.fromtimestamp(now_s, UTC)))
 
     def finish(self, duration_s: float) -> tuple[FileIncident, ...]:
+        for fault in self._open.faults:
+            self._recover(fault.camera, fault.label, duration_s)
         self._close(self._open.gone_quiet(datetime.max.replace(tzinfo=UTC)))
         began = datetime.fromtimestamp(self._ended_s - duration_s, UTC) - datetime.fromtimestamp(0, UTC)
         return tuple(
@@ -68,6 +75,10 @@ class Casebook:
             )
             for incident in sorted(self._closed, key=lambda incident: incident.started_at)
         )
+
+    def _recover(self, camera: str, label: str, time_s: float) -> None:
+        if fault := self._open.recovered(camera, label, datetime.fromtimestamp(time_s, UTC)):
+            self._close([fault])
 
     def _close(self, ended: list[Incident]) -> None:
         for incident in ended:

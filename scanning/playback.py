@@ -16,7 +16,7 @@ MAX_DAMAGED_SHARE = 0.1
 
 
 class Playback:
-    def __init__(self, path: Path, rate_hz: float | None = None) -> None:
+    def __init__(self, path: Path, rate_hz: float | None = None, aspect: float | None = None) -> None:
         """`rate_hz` is for a raw stream, which has no times of its own."""
         self.ring = Ring(RING_S)
         """What has just gone by, on the pictures' clock."""
@@ -26,6 +26,7 @@ class Playback:
         self.notes: list[str] = []
         self._path = path
         self._rate_hz = rate_hz
+        self._aspect = aspect
 
     def pictures(self) -> Iterator[Picture]:
         try:
@@ -50,7 +51,8 @@ class Playback:
         self.expected_s, frame_s = source.duration_s, 1 / source.format.rate_hz
         if source.is_raw and not self._rate_hz:
             self.notes.append(f"It has no timestamps, so {1 / frame_s:g} pictures a second were assumed. See --fps.")
-        decoder, count, skipped_s = Decoder(source.format), 0, None
+        video_format = source.format.shown_as(self._aspect)
+        decoder, count, skipped_s = Decoder(video_format), 0, None
 
         def packets() -> Iterator[Packet]:
             nonlocal skipped_s
@@ -58,7 +60,7 @@ class Playback:
                 if skipped_s is None:
                     skipped_s, decoder.offset_s = packet.time_s, -packet.time_s
                 if packet.data:
-                    self.ring.add(source.format, packet, decoder.offset_s)
+                    self.ring.add(video_format, packet, decoder.offset_s)
                 yield packet
 
         for picture in decoder.decode_all(packets()):

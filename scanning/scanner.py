@@ -6,10 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cameras.decoding import sampled
-from cameras.lookout import WINDOW_S
-from cascade.fast import WATCH_LOOKS_HZ
+from cameras.lookout import LOOK_EVERY_S, WINDOW_S
+from cascade import watching
 from configs.settings import Settings
+from configs.sites import rules_of
 from domain.assessment import Assessment, Outcome, Stage
+from domain.errors import SettingsError
 from domain.scan import ScannedFile, Score, Stats, as_text
 from domain.task import Finding
 from domain.video import Span
@@ -23,7 +25,13 @@ Progress = Callable[[float], None]
 
 
 class Scanner:
-    def __init__(self, settings: Settings, evidence: Evidence | None, rate_hz: float | None = None) -> None:
+    def __init__(
+        self, settings: Settings, evidence: Evidence | None, rate_hz: float | None = None, camera: str | None = None
+    ) -> None:
+        """`camera` is one in the settings that made these recordings, and whose zones and policy then apply."""
+        if camera is not None and camera not in settings.cameras:
+            raise SettingsError(f"--camera: the settings have no camera named {camera}.")
+        self._camera = camera
         self._settings = settings
         self._evidence = evidence
         self._rate_hz = rate_hz
@@ -35,19 +43,28 @@ class Scanner:
         return Stats(windows=self._exits.total(), vlm_calls=self._exits[Stage.VLM], exits=self._exits)
 
     def scan(self, path: Path, progress: Progress = lambda share: None) -> ScannedFile:
-        playback, watcher = Playback(path, self._rate_hz), Watcher(self._stages)
+        camera = self._camera or as_text(path.stem)
+        aspect = self._settings.cameras[camera].aspect if self._camera else None
+        playback = Playback(path, self._rate_hz, aspect)
+        watcher = Watcher(self._stages, camera, rules_of(self._settings, self._camera or ""))
         casebook = Casebook(self._settings, playback.ring, self._evidence, _modified_s(path))
         scores, failures = [], set()
-        looks = sampled(playback.pictures(), WATCH_LOOKS_HZ)
+        looks = sampled(playback.pictures(), watching.LOOKS_HZ)
         for number, group in itertools.groupby(looks, lambda picture: int(picture.time_s // WINDOW_S)):
-            result, final = watcher.watch(list(group))
+            pictures = list(group)
+            for _, second in itertools.groupby(pictures, lambda picture: picture.time_s // LOOK_EVERY_S):
+                picture = next(second)
+                for fault in watcher.look(picture):
+                    casebook.file(fault, picture)
+            result = watcher.watch(pictures)
+            final = result.assessment
             span = Span(number * WINDOW_S, min((number + 1) * WINDOW_S, playback.read_s))
             self._exits[_exit_of(final)] += 1
             failures |= {step.reason for step in final.trace if step.failed}
             if final.score:
                 scores.append(Score(start_s=span.start_s, end_s=round(span.end_s, 3), score=round(final.score, 4)))
-            if result.is_news(final):
-                casebook.file(Finding(camera=as_text(path.stem), span=span, assessment=final), result.pictures[0])
+            if final.outcome is not Outcome.NORMAL:
+                casebook.file(Finding(camera=camera, span=span, assessment=final), result.pictures[0])
             casebook.advance(span.end_s)
             progress(min(span.end_s / playback.expected_s, 1) if playback.expected_s else 0)
         return ScannedFile(

@@ -1,59 +1,101 @@
-"""One camera's watch, in one process and on media time: what the agents do with Redis between them."""
+"""One camera's watch and health, in one process and on media time: what the agents do with Redis between them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
+from cameras.checkup import Baseline, Checkup, needs_second_opinion
+from cameras.lookout import Lookout
 from cameras.picture import Picture
-from cascade import reconstruction
+from cameras.source import READ_TIMEOUT_S
+from cascade import reconstruction, watching
 from cascade.budget import Budget, assess_within
+from cascade.conclusion import Result
 from cascade.detection import DetectionStage
-from cascade.fast import FastStages, Result
 from cascade.semantic import Semantic, load_semantic
 from cascade.state import CameraState
 from configs.settings import Settings
-from domain.assessment import Assessment, Outcome
+from domain.assessment import Outcome
 from domain.boxes import Image
+from domain.presence import MIN_PICTURES, Light
+from domain.rules import Rules
+from domain.task import Finding
 from models.detector import load_detector
 
 FIT_STEPS = 300
 MAX_PICTURES = 120
+OUTAGE_S = READ_TIMEOUT_S + 1.5
+"""A hole this long in a recording is what the live system would report as offline."""
 
 
 @dataclass(frozen=True)
 class Stages:
-    fast: FastStages
+    detection: DetectionStage
     semantic: Semantic | None
 
     @classmethod
     def load(cls, settings: Settings) -> "Stages":
         semantic = load_semantic(settings.models, settings.semantic) if settings.semantic.enabled else None
-        detection = DetectionStage(load_detector(settings.models), settings.detection, settings.models.classes)
-        return cls(FastStages(detection), semantic)
+        return cls(
+            DetectionStage(load_detector(settings.models), settings.detection, settings.models.classes), semantic
+        )
 
 
 class Watcher:
-    def __init__(self, stages: Stages) -> None:
+    def __init__(self, stages: Stages, camera: str, rules: Rules) -> None:
         self.state = CameraState()
-        self.fitted: reconstruction.Fitted | None = None
+        self.lookout = Lookout(rules.area)
+        self.checkup = Checkup(camera, Baseline())
         self._stages = stages
+        self._rules = rules
         self._budget = Budget()
-        self._ordinary: list[Image] = []
+        self._faults: set[str] = set()
+        self._looked_s: float | None = None
+        self._ordinary: defaultdict[Light, list[Image]] = defaultdict(list)
+        self._fitted: dict[Light, reconstruction.Fitted] = {}
 
-    def watch(self, pictures: Sequence[Picture]) -> tuple[Result, Assessment]:
-        """What the fast stages made of these pictures, and the cascade's last word."""
-        result, self.state = self._stages.fast.watch(pictures, self.state, self.fitted)
-        final = result.assessment
+    def look(self, picture: Picture) -> Iterator[Finding]:
+        """Once a second. Gives the faults that begin and end."""
+        checkup, now_s, last_s = self.checkup, picture.time_s, self._looked_s
+        self._looked_s = now_s
+        if last_s is not None and now_s - last_s > max(OUTAGE_S, 3 / picture.facts.rate_hz):
+            self.lookout.freeze.forget()
+            for moment_s in (last_s, now_s):
+                checkup.note_link("the recording has no video for this time", moment_s)
+            yield from self._changes(picture)
+        checkup.note_link(None, now_s)
+        if self.lookout.look(picture) or int(now_s) % 5 == 0:
+            checkup.see(picture.grey, now_s)
+        else:
+            checkup.see_again(now_s)
+        checkup.note_freeze(self.lookout.freeze.since_s, now_s)
+        checkup.note_facts(picture.facts, now_s)
+        yield from self._changes(picture)
+
+    def watch(self, pictures: Sequence[Picture]) -> Result:
+        """With the cascade's last word as its assessment."""
+        result, self.state = watching.watch(self._stages.detection, pictures, self.state, self.fitted_for, self._rules)
         if result.cues and self._stages.semantic:
             images = [picture.image for picture in result.pictures]
             final, self._budget = assess_within(
-                self._budget, self._stages.semantic, images, result.cues, final, pictures[-1].time_s
+                self._budget, self._stages.semantic, images, result.cues, result.assessment, pictures[-1].time_s
             )
-        if self.fitted is None:
-            self._learn(pictures if result.is_ordinary and final.outcome is not Outcome.FOUND else (), result)
-        return result, final
+            result = replace(result, assessment=final)
+        if result.is_ordinary and result.assessment.outcome is not Outcome.FOUND:
+            small = reconstruction.thumbnail(pictures[-1])
+            kept = self._ordinary[reconstruction.light_of(small)]
+            kept[:] = [*kept[1 - MAX_PICTURES :], small]
+        return result
 
-    def _learn(self, ordinary: Sequence[Picture], result: Result) -> None:
-        self._ordinary = [*self._ordinary, *map(reconstruction.thumbnail, ordinary)][-MAX_PICTURES:]
-        # Fitting takes seconds, so it waits until something has come as far as Stage II.
-        if result.cues and len(self._ordinary) >= reconstruction.MIN_PICTURES:
-            self.fitted, self._ordinary = reconstruction.fit(self._ordinary, FIT_STEPS), []
+    def fitted_for(self, picture: Picture) -> reconstruction.Fitted | None:
+        """Fitting takes seconds, so it waits until something has come as far as Stage II."""
+        light = reconstruction.light_of(reconstruction.thumbnail(picture))
+        if light not in self._fitted and len(self._ordinary[light]) >= MIN_PICTURES:
+            self._fitted[light] = reconstruction.fit(self._ordinary[light], FIT_STEPS)
+        return self._fitted.get(light)
+
+    def _changes(self, picture: Picture) -> Iterator[Finding]:
+        for finding in list(self.checkup.changes(self._faults)):
+            if not (needs_second_opinion(finding) and watching.somebody_is_close(self._stages.detection, picture)):
+                self._faults ^= {finding.assessment.label}
+                yield finding

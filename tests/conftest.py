@@ -8,7 +8,9 @@ from hypothesis import HealthCheck, settings
 from broker.addresses import Addresses
 from broker.connection import Broker
 from configs.models import ModelSettings
+from configs.settings import Settings
 from nightporter.staging import stage
+from scanning.watcher import Stages
 from tests.rigs.processes import Processes
 from tests.rigs.servers import RtspServer, start_redis
 
@@ -39,6 +41,12 @@ def model_settings():
 def staged(tmp_path_factory):
     """The demo's footage: somebody paces at the `gate`, and the `yard` is empty."""
     return stage(tmp_path_factory.mktemp("staged"))
+
+
+@pytest.fixture(scope="session")
+def stages(model_settings):
+    """The real detector, with no Stage III."""
+    return Stages.load(Settings(models=model_settings, semantic={"enabled": False}))
 
 
 @pytest.fixture

@@ -4,12 +4,14 @@ import shlex
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from configs.cameras import CameraSettings
 from configs.settings import Settings
 from domain.errors import NightporterError
 from domain.incident import Incident
+from domain.labels import CAMERA_BLOCKED
 from domain.verdict import Status
 from incidents.database import reading
 from incidents.store import Store
@@ -22,7 +24,7 @@ SCRIPT = (
     ("gate", "somebody is pacing up and down", Status.CONFIRMED),
     ("yard", "only the light is changing", Status.DISMISSED),
 )
-EVIDENCE_WAIT_S = 10
+PATIENCE_S = 30
 
 
 def demo(own: Settings, check: bool) -> None:
@@ -37,7 +39,7 @@ def demo(own: Settings, check: bool) -> None:
         )
         with running(settings) as system:
             system.wait_until_ready()
-            as_expected = [_play(system, *scene) for scene in SCRIPT]
+            as_expected = [_play(system, *scene) for scene in SCRIPT] + [_await_cover(system)]
             print(f"\nTo add a real camera:\n  {sys.argv[0]} up --camera gate=rtsp://USER:PASSWORD@HOST/stream2")
             if check:
                 if not all(as_expected):
@@ -56,15 +58,27 @@ def _play(system: System, camera: str, truth: str, expected: Status) -> bool:
     print(f"\nA motion alarm at the {camera}, where {truth}.", flush=True)
     verdict = verdict_on(system.broker, camera, system.settings.alarms.deadline_s)
     print(f"  {verdict.verdict} after {verdict.latency_s:.1f} s: {verdict.reason}", flush=True)
-    give_up_s = time.monotonic() + EVIDENCE_WAIT_S
+    incident = _await(system, lambda it: it.id == verdict.incident_id and bool(it.clip and it.snapshot))
+    return verdict.verdict is expected and incident is not None
+
+
+def _await_cover(system: System) -> bool:
+    print("\nNo alarm at the shed, where somebody covers the lens.", flush=True)
+    return _await(system, lambda it: (it.camera, it.label) == ("shed", CAMERA_BLOCKED), with_words=True) is not None
+
+
+def _await(system: System, is_it: Callable[[Incident], bool], with_words: bool = False) -> Incident | None:
+    """Prints where its evidence is."""
+    give_up_s, data_dir = time.monotonic() + PATIENCE_S, system.settings.data_dir
 
     def stored() -> Incident | None:
-        with reading(system.settings.data_dir) as connection:
-            found = connection and Store(connection).incident(verdict.incident_id)
-        return found if found and found.clip and found.snapshot else None
+        with reading(data_dir) as connection:
+            return next(filter(is_it, Store(connection).page(100).items), None) if connection else None
 
     system.tend_until(lambda: stored() is not None or time.monotonic() > give_up_s)
     if incident := stored():
-        print(f"  snapshot: {system.settings.data_dir}/{incident.snapshot}")
-        print(f"  clip:     {system.settings.data_dir}/{incident.clip}", flush=True)
-    return verdict.verdict is expected and incident is not None
+        if with_words:
+            print(f"  {incident.label}: {incident.description}")
+        for path in filter(None, (incident.snapshot, incident.clip)):
+            print(f"  {data_dir / path}", flush=True)
+    return incident

@@ -16,14 +16,14 @@ from scanning.files import videos_in
 from scanning.scanner import Scanner
 
 
-def scan(settings: Settings, paths: list[Path], out: Path, rate_hz: float | None) -> None:
+def scan(settings: Settings, paths: list[Path], out: Path, rate_hz: float | None, camera: str | None) -> None:
     videos = videos_in(paths)
     try:
         out.mkdir(parents=True, exist_ok=True)
         (out / "scan.json").touch()
     except OSError as error:
         raise SettingsError(f"--out: {out} can't be written: {error.strerror}.") from None
-    scanner = Scanner(settings, Evidence(out), rate_hz)
+    scanner = Scanner(settings, Evidence(out), rate_hz, camera)
     files: list[ScannedFile] = []
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
     try:

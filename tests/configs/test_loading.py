@@ -81,3 +81,21 @@ def test_an_ambiguous_url_is_explained_and_not_repeated(load, url):
 def test_a_camera_flag_may_have_a_name():
     cameras = cameras_from_flags(["gate=rtsp://cam/s?a=1", "rtsp://cam/s?a=2"])
     assert cameras == {"gate": {"url": "rtsp://cam/s?a=1"}, "camera2": {"url": "rtsp://cam/s?a=2"}}
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("zones: {drive: [[0, 0], [1, 1], [1, 0], [0, 1]]}", "zones.drive: this polygon crosses itself"),
+        ("masks: [[[0, 0], [640, 0], [0, 360]]]", "masks.1: corners are [x, y] in fractions"),
+        ("timezone: Europe/Berlim", "timezone: `Europe/Berlim` is not a time zone"),
+        ("neighbours: [yard]", "neighbours: there is no camera named yard"),
+        ("armed: 22:00-06:00", "armed: a schedule needs a `timezone`"),
+        ("armed: [nightly]", "armed.0: `nightly` is not like"),
+        ("labels: [fire]", "labels.0: it must be person"),
+    ],
+)
+def test_a_wrong_camera_setting_is_named(load, line, words):
+    with pytest.raises(SettingsError, match=r"site\.yaml: cameras\.gate\.") as error:
+        load(f"{CLEAN}    {line}\n")
+    assert words in str(error.value)

@@ -1,0 +1,82 @@
+"""From what the gate and the detector saw, through Stage II, to what the fast stages have to say."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cameras.picture import Picture
+from cascade.detection import Found
+from cascade.gate import Sight
+from cascade.reconstruction import FittedFor, reconstruct
+from domain import labels
+from domain.assessment import Assessment, Outcome, Step
+from domain.boxes import enclosing
+from domain.scene import Cues
+
+
+@dataclass(frozen=True)
+class Result:
+    assessment: Assessment
+    pictures: Sequence[Picture]
+    """Up to three, the most telling one first: the snapshot, and what Stage III is shown."""
+    cues: Cues | None = None
+    """Set if Stage III should look."""
+    is_ordinary: bool = False
+    """The autoencoder may learn from these pictures."""
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self._last_s = time.perf_counter()
+
+    def timed(self, step: Step) -> Step:
+        """The step, with the time since the one before."""
+        before_s, self._last_s = self._last_s, time.perf_counter()
+        return step.but(ms=round((self._last_s - before_s) * 1000, 1))
+
+
+def concluded(
+    so_far: Assessment, sight: Sight, found: Found, fitted_for: FittedFor, doubt: str | None, clock: Stopwatch
+) -> Result:
+    step = clock.timed(found.step())
+    so_far = so_far.decided_by(step) if found.best or found.people else so_far.noting(step)
+    index = _most_telling(sight, found)
+    pictures = [sight.looks[i].picture for i in dict.fromkeys((index, 0, len(sight.looks) - 1))]
+    so_far = named(so_far, found).but(detections=found.in_picture(index))
+    if so_far.outcome is Outcome.NORMAL:
+        return Result(so_far, pictures)
+
+    may_clear = not (found.best or found.people or doubt or any(trail.travels for trail in sight.trails))
+    step, error = reconstruct(sight, fitted_for(pictures[0]), may_clear)
+    so_far = so_far.but(reconstruction_error=error)
+    if step.outcome is Outcome.NORMAL:
+        return Result(so_far.decided_by(clock.timed(step)), pictures)
+    boxes = [found.box for found in so_far.detections] or [blob.box for blob in sight.looks[index].blobs[:3]]
+    names = [hit.label for hit in found.hits if hit.detection in so_far.detections]
+    cues = Cues(
+        focus=enclosing(boxes) if boxes else None,
+        people=names.count(labels.PERSON),
+        vehicles=names.count(labels.VEHICLE),
+        motion=sight.motion,
+        may_clear=may_clear,
+    )
+    return Result(so_far.noting(clock.timed(step)), pictures, cues)
+
+
+def named(assessment: Assessment, found: Found) -> Assessment:
+    if found.best is None:
+        return assessment
+    return assessment.but(
+        label=found.best.label,
+        category=labels.category_of(found.best.label),
+        visual=found.best.detection.confidence,
+        detections=found.in_picture(found.best.index),
+    )
+
+
+def _most_telling(sight: Sight, found: Found) -> int:
+    if hit := found.best or max(found.people, key=lambda hit: hit.detection.confidence, default=None):
+        return hit.index
+    if sight.trails:
+        return max(sight.trails[0].sightings, key=lambda seen: seen[1].pixels)[0]
+    return len(sight.looks) // 2
