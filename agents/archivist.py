@@ -40,19 +40,21 @@ class Archivist:
 
         return _or_nothing("snapshot", lambda: keep(ref)) if ref else None
 
-    def begin_clip(self, entry: Entry, owner: Owner, video: Sequence[ClipRef]) -> None:
-        """In the background: video that a browser can't play must be encoded afresh."""
+    def begin_clip(self, entry: Entry, owner: Owner, video: Sequence[ClipRef]) -> bool:
+        """In the background, as it may have to be encoded afresh. False if another entry's clip is on its way."""
 
         def keep() -> str:
             return self._evidence.keep_clip([get_clip(self._broker, ref) for ref in video], entry.time_s)
 
-        if entry.id not in self._writing:
-            self._writing[entry.id] = entry, owner, self._pool.submit(_or_nothing, "clip", keep)
+        key = owner.id if isinstance(owner, Incident) else entry.id
+        if key not in self._writing:
+            self._writing[key] = entry, owner, self._pool.submit(_or_nothing, "clip", keep)
+        return self._writing[key][0].id == entry.id
 
     def finished_clips(self) -> Iterator[tuple[Entry, Owner, str | None]]:
-        for entry, owner, future in list(self._writing.values()):
+        for key, (entry, owner, future) in list(self._writing.items()):
             if future.done():
-                del self._writing[entry.id]
+                del self._writing[key]
                 yield entry, owner, future.result()
 
 

@@ -110,13 +110,11 @@ class Coordinator:
                 if unknown := self._if_unknown(message):
                     ledger.file(unknown, lambda: None, self._broker.now_s())
             case Recording():
-                self._archivist.begin_clip(entry, message, message.video)
-                return False
+                return not self._archivist.begin_clip(entry, message, message.video)
             case Finding():
                 snapshot = partial(self._archivist.snapshot, message.snapshot, message.assessment.detections)
                 if (incident := ledger.file(message, snapshot, self._broker.now_s())) and message.evidence:
-                    self._archivist.begin_clip(entry, incident, [message.evidence])
-                    return False
+                    return not self._archivist.begin_clip(entry, incident, [message.evidence])
         return True
 
     def _if_unknown(self, alarm: Alarm) -> Finding | None:

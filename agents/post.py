@@ -88,9 +88,7 @@ class Post:
         if span := self._lookout.take(is_eager=pace is not Pace.CALM):
             is_clip = span.length_s > 0 and self._rules.watch
             video = self._put(span) if is_clip else self._publish(picture)
-            evidence = (
-                self._put(Span(span.start_s - LEAD_UP_S, span.end_s)) if is_clip or pace is not Pace.CALM else None
-            )
+            evidence = self._lead_up(span) if is_clip or pace is not Pace.CALM else None
             set_pace(self._broker, self._name, Pace.IN_FLIGHT)
             task = Task(kind=TaskKind.WATCH, camera=self._name, video=(video,), evidence=evidence, rules=self.rules())
             send_task(self._broker, task)
@@ -103,3 +101,7 @@ class Post:
 
     def _put(self, span: Span) -> ClipRef:
         return put_clip(self._broker, self.reader.ring.clip(span), WATCH_TTL_S)
+
+    def _lead_up(self, span: Span) -> ClipRef | None:
+        wanted, held = Span(span.start_s - LEAD_UP_S, span.end_s), self.reader.ring.span
+        return self._put(wanted) if held and held.length_s >= LEAD_UP_S else None

@@ -49,6 +49,11 @@ def is_parked(tracks: Tracks, box: Box, now_s: float) -> bool:
     )
 
 
+def are_in_doubt(tracks: Tracks, now_s: float) -> bool:
+    """Whether there is somebody to keep in sight, or a vehicle that may be about to stay."""
+    return any(abs(now_s - track.seen_s) <= _memory_s(track) < PARKED_GAP_S for track in tracks)
+
+
 def followed(tracks: Tracks, sightings: Iterable[Sighting]) -> Tracks:
     kept = list(tracks)
     for label, box, time_s, is_named in sorted(sightings, key=lambda sighting: sighting.time_s):
@@ -71,7 +76,7 @@ def followed(tracks: Tracks, sightings: Iterable[Sighting]) -> Tracks:
 def _memory_s(track: Track) -> float:
     """On a road, other cars soon pass through the place where one was seen. They are not the same one, parked."""
     has_stayed = track.label == labels.VEHICLE and track.seen_s - track.since_s >= ARRIVED_S / 2
-    return PARKED_GAP_S if has_stayed else PERSON_GAP_S if track.label == labels.PERSON else ARRIVED_S * 0.6
+    return PARKED_GAP_S if has_stayed else PERSON_GAP_S if track.label == labels.PERSON else ARRIVED_S * 0.8
 
 
 def _nearest_person(tracks: Sequence[Track], box: Box) -> Track | None:

@@ -11,7 +11,7 @@ from cascade.gate import Sight, look_at
 from cascade.reconstruction import FittedFor
 from cascade.search import Place, around, places_of_change
 from cascade.state import CameraState
-from cascade.tracks import Tracks, followed, people_in
+from cascade.tracks import Tracks, are_in_doubt, followed, people_in
 from domain import labels
 from domain.assessment import Assessment, Outcome
 from domain.rules import Area, Rules
@@ -33,7 +33,7 @@ def watch(
     doubt = None if all(look.change for look in sight.looks) else "The camera's empty view is not known yet."
     so_far = Assessment().decided_by(clock.timed(sight.step(doubt)))
     result, is_old = Result(so_far, pictures[-1:]), _was_examined(sight, state)
-    is_due = people_in(state.tracks, now_s) or abs(now_s - state.examined_s) >= EXAMINE_AGAIN_S
+    is_due = are_in_doubt(state.tracks, now_s) or abs(now_s - state.examined_s) >= EXAMINE_AGAIN_S
     if so_far.outcome is not Outcome.NORMAL and (is_due or not is_old):
         found = detection.search(sight, _places(sight, state), Brief(rules, state.tracks, False, BUDGET))
         result = concluded(so_far, sight, found, fitted_for, doubt, clock)

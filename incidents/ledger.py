@@ -109,7 +109,7 @@ class Ledger:
         news = self._judged(finding)
         host = self._open.host_of(news)
         incident = self._keep(joined(host, news.but(snapshot=keep_snapshot()) if leads(news, host) else news))
-        is_new = host is None or host.label != incident.label
+        is_new = host is None or host.label != incident.label or not incident.clip
         return incident if is_new and incident.status is Status.CONFIRMED else None
 
     def _decide(self, case: Case, assessment: Assessment, now_s: float) -> None:

@@ -26,11 +26,11 @@ SETTINGS = Settings(
 
 @pytest.fixture
 def file(store):
-    def with_a_new_ledger(*findings):
+    def with_a_new_ledger(*findings, now_s=T):
         ledger = Ledger(store, SETTINGS)
         for finding in findings:
             if isinstance(finding, Command):
-                ledger.obey(finding, T)
+                ledger.obey(finding, now_s)
             else:
                 ledger.file(finding, no_snapshot, finding.span.end_s)
         return store.page(100).items[::-1]
@@ -82,8 +82,9 @@ def test_outside_armed_hours_only_anomalies_faults_and_panic_alert(file):
 
 
 def test_an_override_outlives_a_restart_and_ends_when_the_schedule_turns(file):
-    file(Command(action="disarm", cameras=("till", "gate")), Command(action="arm", cameras=("door",), for_s=60))
     tonight_s, tomorrow_s = 14 * 3600, 38 * 3600
+    file(Command(action="arm", cameras=("door",), for_s=60))
+    file(Command(action="disarm", cameras=("till", "gate")), now_s=T + tonight_s - 60)
     moments = [("door", 30), ("door", 200), ("till", tonight_s), ("till", tomorrow_s), ("gate", tomorrow_s + 1)]
     incidents = file(*(watched(PERSON, at_s, camera) for camera, at_s in moments))
     assert [it.priority for it in incidents] == ["normal", "low", "low", "normal", "low"]

@@ -1,0 +1,29 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from configs.loading import load_settings
+from configs.reference import reference
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = [text for page in PAGES for text in re.findall(r"```yaml\n(?!# banks)(.*?)```", page.read_text(), re.DOTALL)]
+
+
+def test_the_settings_reference_is_current():
+    assert (ROOT / "docs/settings.md").read_text() == reference() + "\n"
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_each_example_of_settings_loads(example, tmp_path, monkeypatch):
+    for variable in re.findall(r"\$\{(\w+)\}", example):
+        monkeypatch.setenv(variable, "a-secret-of-some-length")
+    (tmp_path / "example.yaml").write_text(example)
+    assert load_settings(tmp_path / "example.yaml") != load_settings(None, {"data_dir": tmp_path / "data"})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
