@@ -22,7 +22,7 @@ from domain.assessment import Assessment
 from domain.errors import MessageError, SettingsError
 from domain.labels import Category
 from domain.presence import Role
-from domain.standing import Command
+from domain.standing import Command, Standing
 from domain.task import Finding, Recording
 from incidents import database
 from incidents.ledger import Ledger
@@ -55,13 +55,14 @@ class Coordinator:
         self._archivist = Archivist(self._broker, data_dir)
         self._consumer = Consumer(self._broker, GROUP, GROUP, [ALARMS, REPORTS, COMMANDS])
         self._is_serving = False
-        copier = ChannelCopier(self._broker, process.name)
+        self._proclaimed: Standing | None = None
+        copier = ChannelCopier(self._broker)
         process.describe = lambda: {"is_ready": self._is_serving and copier.is_listening}
         process.keep(lambda: copier.run(process.stop))
         process.keep(self._serve)
 
     def _serve(self) -> None:
-        self._is_serving = False
+        self._is_serving, self._proclaimed = False, None
         self._consumer.join()
         with self._engine.connect() as connection:
             ledger = Ledger(Store(connection), self._process.settings)
@@ -88,7 +89,9 @@ class Coordinator:
         ledger.settle(self._broker.now_s(), lambda alarm: why_no_answer(alarm, self._process.everyone))
         connection.commit()
         self._publish(Store(connection))
-        proclaim(self._broker, ledger.standing)
+        if (standing := ledger.standing) != self._proclaimed:
+            proclaim(self._broker, standing)
+            self._proclaimed = standing
         connection.commit()
         for entry in done:
             (self._consumer.acknowledge if entry.stream == ALARMS else self._consumer.finish)(entry)

@@ -36,7 +36,7 @@ class EventAgent:
         self._posts = {name: Post(process, name) for name in process.settings.cameras}
         self._awaited: list[_Awaited] = []
         self._last_id = f"{round((self._broker.now_s() - self._timing.deadline_s) * 1000)}-0"
-        copier = ChannelCopier(self._broker, process.name)
+        copier = ChannelCopier(self._broker)
         process.describe = lambda: {
             "is_ready": copier.is_listening,
             "cameras": {name: post.status() for name, post in self._posts.items()},

@@ -12,7 +12,7 @@ from cameras.picture import Picture
 from cameras.stills import still
 from cascade import verifying, watching
 from cascade.conclusion import Result
-from cascade.detection import DetectionStage
+from cascade.stages import load_fast
 from cascade.state import CameraState
 from domain.assessment import Outcome
 from domain.errors import VideoError
@@ -21,15 +21,13 @@ from domain.rules import Policy
 from domain.scene import Cues
 from domain.task import Finding, Task, TaskKind
 from domain.video import ClipRef
-from models.detector import load_detector
 
 
 class FastWork:
     def __init__(self, process: Process) -> None:
-        settings = process.settings
         self._process = process
         self._broker = process.broker
-        self._detection = DetectionStage(load_detector(settings.models), settings.detection, settings.models.classes)
+        self._fast = load_fast(process.settings)
         self._learner = Learner(process)
 
     def do(self, task: Task) -> None:
@@ -37,23 +35,21 @@ class FastWork:
         dict(zip(kinds, (self._glance, self._verify, self._watch, self._check), strict=True))[task.kind](task)
 
     def _glance(self, task: Task) -> None:
-        result = verifying.glance(self._detection, self._pictures(task, 1)[0], task.rules)
+        result = verifying.glance(self._fast.detection, self._pictures(task, 1)[0], task.rules)
         if result.assessment.outcome is Outcome.FOUND:
             send_report(self._broker, task.finding(result.assessment, snapshot=task.video[0]))
 
     def _verify(self, task: Task) -> None:
         pictures, spans = self._pictures(task, verifying.LOOKS_HZ), [ref.span for ref in task.video]
         fitted_for = partial(self._learner.fitted_for, task.camera)
-        self._pass_on(
-            task, verifying.verify(self._detection, pictures, spans, self._state(task), fitted_for, task.rules)
-        )
+        self._pass_on(task, self._fast.verify(pictures, spans, self._state(task), fitted_for, task.rules))
 
     def _watch(self, task: Task) -> None:
         pace = Pace.CALM
         try:
             pictures, before = self._pictures(task, watching.LOOKS_HZ), self._state(task)
             fitted_for = partial(self._learner.fitted_for, task.camera)
-            result, state = watching.watch(self._detection, pictures, before, fitted_for, task.rules)
+            result, state = self._fast.watch(pictures, before, fitted_for, task.rules)
             save_state(self._broker, task.camera, state)
             pace = Pace.EAGER if state.is_settling else Pace.CALM
             if result.is_ordinary:
@@ -66,7 +62,7 @@ class FastWork:
     def _check(self, task: Task) -> None:
         """Where the detector disagrees with the monitor, Stage III is asked."""
         if fault := task.so_far:
-            if watching.somebody_is_close(self._detection, self._pictures(task, 1)[0]):
+            if watching.somebody_is_close(self._fast.detection, self._pictures(task, 1)[0]):
                 fault = fault.but(assessment=fault.assessment.but(outcome=Outcome.CANT_TELL))
                 self._ask_stage_three(task, task.video, fault, Cues(suspects_fault=True))
             else:

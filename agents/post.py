@@ -6,6 +6,7 @@ from agents.process import Process
 from broker.cameras import Pace, Suspicion, load_state, pace_of, save_state, set_pace
 from broker.tasks import send_task
 from broker.video import put_clip
+from cameras.checkup import STUCK
 from cameras.latest import Latest
 from cameras.lookout import CALM_EVERY_S, LOOK_EVERY_S, Lookout
 from cameras.picture import Picture
@@ -55,7 +56,8 @@ class Post:
     def rules(self) -> Rules:
         suspicion = load_state(self._broker, self._name, Suspicion)
         accepted_s = self._process.standing.decisions.accepted_s.get(self._name, 0)
-        return self._rules.but(accepted_s=accepted_s, suspicion=suspicion.reason if suspicion else None)
+        own = self.reader.lateness if self._lookout.freeze.since_s is None else STUCK.reason
+        return self._rules.but(accepted_s=accepted_s, suspicion=suspicion.reason if suspicion else own)
 
     def _watch(self) -> None:
         while not self._process.stop.wait(LOOK_EVERY_S - self._broker.now_s() % LOOK_EVERY_S):

@@ -9,7 +9,7 @@ from broker.tasks import send_report
 from broker.video import get_clip
 from cameras.decoding import decode_clip
 from cascade.budget import Budget, assess_within
-from cascade.semantic import load_semantic
+from cascade.stages import load_stage_three
 from domain.assessment import Outcome
 from domain.errors import MessageError, ModelError
 from domain.task import Task
@@ -24,7 +24,7 @@ class SemanticWork:
     def __init__(self, process: Process) -> None:
         self.problem: str | None = None
         self._broker = process.broker
-        self._semantic = load_semantic(process.settings.models, process.settings.semantic)
+        self._semantic = load_stage_three(process.settings)
         try:
             self._semantic.warm_up()
         except ModelError as error:

@@ -49,7 +49,8 @@ def is_listening(path: Path) -> bool:
 def shown(url: str) -> str:
     """Without its login and options, which may hold a password."""
     scheme, _, rest = url.partition("://")
-    return f"{scheme}://{unquote(rest.rpartition('@')[2].partition('?')[0])}"
+    place, _, options = rest.partition("?")
+    return f"{scheme}://{'…' if '@' in options else unquote(place.rpartition('@')[2])}"
 
 
 def cli_options(url: str) -> list[str]:

@@ -1,5 +1,9 @@
 """The alarm stream, where every input appends, and the channel of the same name."""
 
+import hashlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
 from broker.connection import PREFIX, Broker
 from broker.streams import Entry, entries_of
 from domain.alarm import Alarm
@@ -8,11 +12,45 @@ from domain.errors import MessageError
 ALARMS = f"{PREFIX}alarms"
 KEEP_S = 600
 """How long an entry stays after the coordinator has stored it, and how long event agents remember an alarm's id."""
+HEARD_APART_S = 5
+"""A listener that hears an alarm this much later than another copies it again."""
+
+# Each copy that another listener made answers for one hearing of the same bytes, and for no second one.
+_APPEND_UNLESS_COPIED = """
+local heard, apart = tonumber(ARGV[2]), tonumber(ARGV[5])
+local after = math.max(tonumber(redis.call('HGET', KEYS[3], ARGV[3]) or ARGV[4]), heard - apart)
+local copy = redis.call('ZRANGEBYSCORE', KEYS[2], string.format('(%.17g', after), heard + apart,
+    'WITHSCORES', 'LIMIT', 0, 1)[2]
+if not copy then
+    copy = ARGV[2]
+    redis.call('ZADD', KEYS[2], copy, redis.call('XADD', KEYS[1], '*', 'alarm', ARGV[1], 'heard_s', copy))
+    redis.call('ZREMRANGEBYSCORE', KEYS[2], 0, heard - 2 * apart)
+end
+if tonumber(copy) > after then redis.call('HSET', KEYS[3], ARGV[3], copy) end
+redis.call('EXPIRE', KEYS[2], 2 * apart)
+redis.call('EXPIRE', KEYS[3], 2 * apart)
+"""
 
 
-def append_alarm(broker: Broker, payload: bytes, heard_s: float | None = None) -> None:
-    """`heard_s` is for an alarm that arrived a while before it could be appended."""
-    broker.main.xadd(ALARMS, {"alarm": payload} | ({} if heard_s is None else {"heard_s": str(heard_s).encode()}))
+class Heard(NamedTuple):
+    """An alarm on the channel, as one of its listeners heard it."""
+
+    payload: bytes
+    heard_s: float
+    listener: str
+    listening_since_s: float
+
+
+def append_alarm(broker: Broker, payload: bytes) -> None:
+    broker.main.xadd(ALARMS, {"alarm": payload})
+
+
+def append_heard(broker: Broker, alarms: Iterable[Heard]) -> None:
+    pipeline = broker.main.pipeline(transaction=False)
+    for heard in alarms:
+        key = f"{PREFIX}heard:{hashlib.sha256(heard.payload).hexdigest()[:20]}"
+        pipeline.eval(_APPEND_UNLESS_COPIED, 3, ALARMS, f"{key}:copies", f"{key}:listeners", *heard, HEARD_APART_S)
+    pipeline.execute()
 
 
 def alarm_in(entry: Entry) -> Alarm:

@@ -18,9 +18,9 @@ def command_in(entry: Entry) -> Command:
 
 
 def proclaim(broker: Broker, standing: Standing) -> None:
-    broker.video.set(_STANDING, encode(standing))
+    broker.main.set(_STANDING, encode(standing))
 
 
 def standing_in(broker: Broker) -> Standing:
-    data = broker.video.get(_STANDING)
+    data = broker.main.get(_STANDING)
     return decode(Standing, data) if data else Standing()

@@ -19,6 +19,7 @@ RENAME_S = 15.0
 INSIST_S = 6.5
 """A hand over the lens passes for a person, so a person excuses a bad picture no longer than this."""
 RATE_FACTOR = 1.5
+STUCK = Symptom(labels.CAMERA_FROZEN, "The picture is stuck, though video still arrives.")
 
 
 @dataclass(frozen=True)
@@ -90,9 +91,7 @@ class Checkup:
             self.note(FREEZE, None, time_s)
             return
         for moment_s in (since_s, time_s):
-            self.note(
-                FREEZE, Symptom(labels.CAMERA_FROZEN, "The picture is stuck, though video still arrives."), moment_s
-            )
+            self.note(FREEZE, STUCK, moment_s)
 
     def note_facts(self, facts: Facts, time_s: float) -> None:
         if self.baseline.facts is None:

@@ -22,6 +22,11 @@ MAX_WAIT_S = 10.0
 LOGIN_WAIT_S = 60.0
 MAX_LOGIN_WAIT_S = 900.0
 """Cameras lock a client out after a few quick failures."""
+MAX_LAG_S = 1.5
+HOPELESS_LAG_S = 30.0
+"""A new connection drops what has queued up in the old one."""
+CLOCK_DRIFT = 0.002
+"""How much slower than ours a camera's clock may run."""
 STEADY_S = 10.0
 """A connection that lasted this long was no part of the same outage."""
 
@@ -46,6 +51,12 @@ class Reader:
         self._timeline = Timeline()
         self._playing_since_s = math.nan
         self._failures = self._refusals = 0
+        self._lag_s = 0.0
+
+    @property
+    def lateness(self) -> str | None:
+        """Why its newest video may not be of this moment."""
+        return "The video arrives late, so it may not show the alarm's time." if self._lag_s > MAX_LAG_S else None
 
     @property
     def link(self) -> Link:
@@ -68,6 +79,7 @@ class Reader:
     def _read(self, source: Source, stop: threading.Event) -> None:
         video_format = source.format.shown_as(self._aspect)
         is_live, opened_s, has_keyframe = source.is_live, time.monotonic(), False
+        self._lag_s, quickest_s = math.inf if source.is_delayed else 0.0, math.inf
         for packet in source.packets(self._timeline):
             if stop.is_set():
                 return
@@ -76,6 +88,11 @@ class Reader:
             elif has_keyframe and self.problem:
                 raise VideoError(SILENCE)  # this packet is no sign of life: the read timed out, and gave up its last
             self._heard_s = time.monotonic()
+            if is_live and not source.is_raw:
+                delay_s = (self._heard_s - opened_s) * (1 - CLOCK_DRIFT) - self._timeline.position_s
+                self._lag_s = delay_s - (quickest_s := min(quickest_s, delay_s))
+                if self._lag_s > HOPELESS_LAG_S:
+                    raise VideoError("its video fell ever further behind")
             if not has_keyframe:
                 has_keyframe = packet.is_keyframe
                 self._link, self._problem = Link.ONLINE if has_keyframe else Link.WAITING_FOR_KEYFRAME, None

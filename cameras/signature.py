@@ -48,7 +48,7 @@ class Signature:
             edges=Edges.of(small, gain),
             layout=layout / max(float(np.linalg.norm(layout)), 1e-6),
             sharpness=float(np.sqrt(np.mean(fine[main] ** 2) / max(np.mean(coarse[main] ** 2), 1e-6)) - 1),
-            evenness=float(texture[0] / (texture[1] + 1e-6)),
+            evenness=float(texture[0]) / (float(texture[1]) + 1e-6),
         )
 
     @property

@@ -60,9 +60,14 @@ class Source:
         return int(hours) * 3600 + int(minutes) * 60 + float(seconds) if seconds else None
 
     @property
+    def is_delayed(self) -> bool:
+        """Live, but sent in segments, and so behind by a time that can't be known."""
+        return self.duration_s is None and self._container.format.name == "hls"
+
+    @property
     def is_live(self) -> bool:
         """Whether packets arrive as they are filmed. Anything else must be slowed down to play as a camera."""
-        return self.duration_s is None and self._container.format.name != "hls" and "://" in self._container.name
+        return self.duration_s is None and not self.is_delayed and "://" in self._container.name
 
     def packets(self, timeline: Timeline) -> Iterator[Packet]:
         """Every packet from the first keyframe on: what comes before it would decode to grey."""

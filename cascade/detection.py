@@ -85,14 +85,17 @@ class Found:
 class DetectionStage:
     def __init__(self, detector: Detector, settings: DetectionSettings, classes: Mapping[str, str]) -> None:
         self.settings = settings
-        self._detector = detector
+        self.detector = detector
         self._labels = {**labels.COCO_LABELS, **classes}
+
+    def label_of(self, found: Detection) -> str | None:
+        return self._labels.get(found.name)
 
     def search(self, sight: Sight, places: Iterable[Place], brief: Brief) -> Found:
         """Stops as soon as a person is established."""
         hits: list[Hit] = []
         best = None
-        for place in islice(dict.fromkeys(places), SLOW_BUDGET if self._detector.slow else brief.budget):
+        for place in islice(dict.fromkeys(places), SLOW_BUDGET if self.detector.slow else brief.budget):
             look = sight.looks[place.look]
             seen = self.detect(look.picture, brief.rules.area, place.crop, place.side)
             hits += [_hit(place.look, look, label, detection, brief.tracks) for label, detection in seen]
@@ -106,7 +109,7 @@ class DetectionStage:
     ) -> Iterator[tuple[str, Detection]]:
         """Everything in the area that is at least possible and has a label."""
         image = picture.image[crop.slices(picture.image.shape)]
-        for found in self._detector.detect(image, 320 if self._detector.slow else side):
+        for found in self.detector.detect(image, 320 if self.detector.slow else side):
             # Shown a blurred scrap of a picture, a detector tends to call all of it a person.
             is_the_crop = crop != WHOLE and found.box.area > MAX_CROP_SHARE
             is_wanted = found.name in self._labels and found.confidence >= self.settings.possible

@@ -61,13 +61,17 @@ class Sight:
 
     def doubt(self, spans: Sequence[Span]) -> str | None:
         """Why this video could not show that nothing happened in these spans, or None if it could."""
+        if not (hole := self.hole(spans)) and any(look.change is None for look in self.looks):
+            return "The camera's empty view is not known yet, so there is nothing to compare with."
+        return hole
+
+    def hole(self, spans: Sequence[Span]) -> str | None:
+        """Why somebody could have passed unseen."""
         for span in spans:
             if _longest_gap_s(span, self.looks) > MAX_UNSEEN_S:
                 return "The video does not cover the alarm's time."
             if _longest_gap_s(span, [look for look in self.looks if not look.flaw]) > MAX_UNSEEN_S:
                 return f"The picture is {next(look.flaw for look in self.looks if look.flaw)}, and could hide a person."
-        if any(look.change is None for look in self.looks):
-            return "The camera's empty view is not known yet, so there is nothing to compare with."
         return None
 
     def step(self, doubt: str | None) -> Step:

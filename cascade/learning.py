@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cameras.background import STILL_S
+from cameras.background import PARK_S, STILL_S
 from cameras.change import compare
 from cascade.detection import DetectionStage
 from cascade.gate import Look
@@ -38,7 +38,9 @@ def _learn_from(state: CameraState, look: Look, detection: DetectionStage) -> Ca
         return state.but(candidates=())
     people = [track.box for track in people_in(state.tracks, time_s)]
     if look.change and (is_calm or not (look.change.relit > 0.3 and background.is_relit(grey))):
-        vehicles = [it.box for it in state.tracks if it.label == labels.VEHICLE and it.seen_s > it.since_s]
+        # Only one that has just parked: whatever appears beside it later is something else.
+        arrived = [it for it in state.tracks if it.since_s < it.seen_s and time_s - it.since_s <= 1.5 * PARK_S]
+        vehicles = [it.box for it in arrived if it.label == labels.VEHICLE]
         return state.but(background=background.blended(grey, time_s, people, vehicles), candidates=())
 
     earlier = [it for it in state.candidates if it.grey.shape == grey.shape and it.time_s < time_s]

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from typing import Protocol, TypeVar
 
 import structlog
 
@@ -28,7 +29,27 @@ AGREEMENT_CONFIDENCE = 0.6
 """Two weak witnesses that name the same thing. A convention, not a measured rate."""
 
 
+Model = TypeVar("Model")
+
+
+class Wrap(Protocol):
+    """Puts something around each model as it is loaded, such as a cache."""
+
+    def __call__(self, model: Model) -> Model: ...
+
+
+class StageThree(Protocol):
+    is_rationed: bool
+    """Whether a watch may take up its VLM only now and then."""
+
+    def warm_up(self) -> None: ...
+
+    def assess(self, images: Sequence[Image], cues: Cues, so_far: Assessment, may_ask: bool = True) -> Assessment: ...
+
+
 class Semantic:
+    is_rationed = True
+
     def __init__(
         self,
         settings: SemanticSettings,
@@ -130,18 +151,25 @@ class Semantic:
         return so_far.noting(_step(Stage.VLM, Outcome.CANT_TELL, so_far.score, reason, started_s))
 
 
-def load_semantic(models: ModelSettings, semantic: SemanticSettings) -> Semantic:
+def unwrapped(model: Model) -> Model:
+    return model
+
+
+def load_semantic(models: ModelSettings, semantic: SemanticSettings, wrap: Wrap = unwrapped) -> Semantic:
     """Reads the banks, and raises SettingsError for a bad one. Each model is loaded when it is first needed."""
-    banks = load_banks(semantic.banks)
+    banks = load_banks(semantic.banks, semantic.classes)
     return Semantic(
         semantic,
         banks,
-        lambda: ImageBank(banks, ImageEncoder(models.image_encoder, choose_device(models.device))),
-        lambda: load_vlm(models),
-        lambda: Centroids(
-            banks, SentenceEncoder(models.sentence_encoder, choose_device(models.device)), semantic.centroid_similarity
-        ),
+        lambda: ImageBank(banks, wrap(ImageEncoder(models.image_encoder, choose_device(models.device)))),
+        lambda: wrap(load_vlm(models)),
+        lambda: centroids_for(models, semantic, banks),
     )
+
+
+def centroids_for(models: ModelSettings, semantic: SemanticSettings, banks: Banks) -> Centroids:
+    encoder = SentenceEncoder(models.sentence_encoder, choose_device(models.device))
+    return Centroids(banks, encoder, semantic.centroid_similarity)
 
 
 def _found(so_far: Assessment, step: Step, label: str, caption: str = "") -> Assessment:

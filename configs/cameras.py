@@ -80,7 +80,7 @@ class CameraSettings(SiteSettings):
         url = secret.get_secret_value().strip()
         scheme, is_url, _ = url.partition("://")
         if not is_url:
-            if "@" in url or "password=" in url.lower():
+            if ("@" in url or "password=" in url.lower()) and not Path(url).is_file():
                 raise ValueError("this looks like a URL without its start, such as rtsp://")
             return SecretStr(url)
         if scheme.lower() not in SCHEMES:

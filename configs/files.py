@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from configs.models import DEFAULT_DETECTOR
+from configs.settings import Settings
 from domain.errors import SettingsError
 
 MAX_BYTES = 2**20
@@ -62,17 +64,27 @@ class _Cleaning:
         merged = node.get("<<", [])
         for inherited in reversed(merged if isinstance(merged, list) else [merged]):
             node = {**inherited, **node} if isinstance(inherited, dict) else node
-        # A camera with nothing under it must be reported, not dropped.
         return {
             str(key): self.clean(value, (*place, str(key)))
             for key, value in node.items()
-            if key != "<<" and (value not in ("", "~", "null") or place == ("cameras",))
+            if key != "<<" and not (value in ("", "~", "null") and _may_be_empty(str(key), place))
         }
 
     def _variable(self, name: str, place: tuple[str, ...]) -> str:
         if name not in os.environ:
             raise SettingsError(f"{self._path}: {'.'.join(place)}: the environment variable {name} is not set.")
         return os.environ[name]
+
+
+def _may_be_empty(key: str, place: tuple[str, ...]) -> bool:
+    """A camera with nothing under it, and a slip such as `password:secret`, must be reported and not dropped."""
+    return place == ("sites",) or (place != ("cameras",) and key in _known_keys())
+
+
+@cache
+def _known_keys() -> set[str]:
+    schema = Settings.model_json_schema()
+    return {key for section in (schema, *schema["$defs"].values()) for key in section.get("properties", ())}
 
 
 def anchor_paths(tree: Tree, folder: Path) -> None:
@@ -92,6 +104,8 @@ def anchor_paths(tree: Tree, folder: Path) -> None:
     for camera in (section(cameras, name) for name in cameras):
         if "url" in camera:
             camera["url"] = anchored(camera["url"])
+    if "autoencoder" in models:
+        models["autoencoder"] = anchored(models["autoencoder"])
     if isinstance(semantic.get("banks"), list):
         semantic["banks"] = [anchored(bank) for bank in semantic["banks"]]
     # A model is a path if it is weights or if it is there, and otherwise a hub id.

@@ -72,8 +72,11 @@ def _explained(problem: ErrorDetails, layers: dict[str, Tree]) -> str:
     place = [str(part) for part in problem["loc"]]
     message = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "extra_forbidden":
+        place[-1] = place[-1].partition(":")[0]  # with no space after it, a value is part of its key
         nearest = difflib.get_close_matches(place[-1].lower(), _keys_beside(place), n=1, cutoff=0)
         message = f"unknown key; the nearest valid one is `{nearest[0]}`"
+        if nearest[0] == place[-1]:
+            message = "put a space after its colon"
     elif problem["type"] == "model_type":
         message = f"expected keys under it, such as `{_keys_beside([*place, ''])[0]}:`"
     return _at(place, message, layers)

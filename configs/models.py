@@ -39,6 +39,9 @@ class ModelSettings(Section):
     sentence_encoder: str = Field(
         "sentence-transformers/all-mpnet-base-v2", description="Maps the VLM's words to a class."
     )
+    autoencoder: Path | None = Field(
+        None, description="For the `paper` profile. Left out: `autoencoder.safetensors` in `data_dir`."
+    )
     vlm: VlmSettings = VlmSettings()
     device: Literal["auto", "cpu", "cuda"] = Field("auto", description="`auto` takes CUDA where there is one.")
 
@@ -46,7 +49,16 @@ class ModelSettings(Section):
 class SemanticSettings(Section):
     enabled: bool = Field(True, description="Whether Stage III runs. The `objects` profile turns it off.")
     banks: list[Path] = Field([], description="Your own sentence banks (YAML), added to the shipped ones.")
+    classes: dict[str, list[str]] = Field(
+        {}, description="Anomalies of your own, each as some sentences that describe it."
+    )
     centroid_similarity: Share = Field(0.45, description="τ_c, 0.54 in the paper: below it, a caption names no class.")
     ask_score: Share = Field(0.2, description="The cheap score from which a picture is shown to the VLM.")
     anomaly_score: Share = Field(0.7, description="The score, with the VLM's answer in it, that reports an anomaly.")
     sure_score: Share = Field(0.95, description="The cheap score that reports an anomaly when the VLM has no say.")
+
+
+class PaperSettings(Section):
+    enabled: bool = Field(False, description="Eq. 1 in place of the default cascade. The `paper` profile turns it on.")
+    confidence: Share = Field(0.45, description="τ₁: a detection this sure ends at Stage I.")
+    error: float = Field(1.5e-3, gt=0, description="τ₂: a reconstruction error this large is an anomaly.")

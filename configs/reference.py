@@ -36,9 +36,9 @@ def reference() -> str:
 
 def _rows(section: type[BaseModel], place: str) -> Iterator[str]:
     for key, field in section.model_fields.items():
-        inner = next(filter(_is_section, (field.annotation, *get_args(field.annotation))), None)
+        inner: Any = next(filter(_is_section, (field.annotation, *get_args(field.annotation))), None)
         if inner:
-            between = {dict: ".NAME", list: "[]"}.get(get_origin(field.annotation) or object, "")
+            between = ".NAME" if (kind := get_origin(field.annotation)) is dict else "[]" if kind is list else ""
             yield from _rows(inner, f"{place}{key}{between}.")
         else:
             is_empty = field.is_required() or field.default in (None, [], {})

@@ -9,12 +9,12 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, SecretStr, StringConstraints, field_validator, model_validator
 
 from configs.cameras import CameraSettings, SiteSettings
-from configs.models import ModelSettings, SemanticSettings
+from configs.models import ModelSettings, PaperSettings, SemanticSettings
 from configs.schedule import ZoneName
 from configs.section import Section, Share
 from domain.errors import SettingsError
 
-Profile = Literal["default", "objects"]
+Profile = Literal["default", "objects", "paper"]
 CameraName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=256)]
 
 
@@ -60,7 +60,9 @@ class LearningSettings(Section):
 
 
 class Settings(Section):
-    profile: Profile = Field("default", description="A set of defaults. `objects` loads no semantic model.")
+    profile: Profile = Field(
+        "default", description="A set of defaults. `objects` loads no semantic model; `paper` is the paper's cascade."
+    )
     data_dir: Path = Field(Path("data"), description="Holds the incidents and their evidence.")
     redis_url: SecretStr | None = Field(None, description="Left out, `up` runs two private servers in `data_dir`.")
     video_redis_url: SecretStr | None = Field(
@@ -78,6 +80,7 @@ class Settings(Section):
     incidents: IncidentSettings = IncidentSettings()
     severity: SeveritySettings = SeveritySettings()
     semantic: SemanticSettings = SemanticSettings()
+    paper: PaperSettings = PaperSettings()
     models: ModelSettings = ModelSettings()
 
     def made_data_dir(self) -> Path:

@@ -42,6 +42,8 @@ class Stats(Value):
     vlm_calls: int
     exits: dict[Stage, int]
     """How many windows each stage was the last to see."""
+    runs: dict[Stage, int]
+    mean_ms: dict[Stage, float]
 
 
 class Scan(Message):

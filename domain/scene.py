@@ -14,6 +14,8 @@ class Cues(Value):
     vehicles: int = 0
     motion: float = 0.0
     """Mean share of the picture that changed from one look to the next."""
+    is_watch: bool = False
+    """No alarm asked, so calling it normal dismisses nothing."""
     suspects_fault: bool = False
     """The monitor doubts the picture. Only then may Stage III name a fault."""
     may_clear: bool = False

@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from cameras.mp4 import write_clips
 from domain.boxes import Detection, Image
@@ -27,7 +26,7 @@ class Evidence:
     def keep_snapshot(self, image: Image, detections: Sequence[Detection], time_s: float) -> str:
         name = _name(time_s, "jpg")
         with self._writing(name) as path:
-            path.write_bytes(cv2.imencode(".jpg", boxed(image, detections), [cv2.IMWRITE_JPEG_QUALITY, 85])[1].data)
+            path.write_bytes(as_jpeg(image, detections))
         return name
 
     def keep_clip(self, clips: Sequence[Clip], time_s: float) -> str:
@@ -47,8 +46,8 @@ class Evidence:
             raise
 
 
-def boxed(image: Image, detections: Sequence[Detection]) -> Image:
-    """At a size where the captions can be read."""
+def as_jpeg(image: Image, detections: Sequence[Detection]) -> bytes:
+    """Boxed, at a size where the captions can be read."""
     side = max(image.shape[:2])
     scale = min(max(side, MIN_SIDE_PX), MAX_SIDE_PX) / side
     drawn = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
@@ -60,7 +59,7 @@ def boxed(image: Image, detections: Sequence[Detection]) -> Image:
         left, base = max(0, min(columns.start, drawn.shape[1] - width - 6)), max(rows.start, height + 8)
         cv2.rectangle(drawn, (left - 1, base - height - 8), (left + width + 6, base), _AMBER, cv2.FILLED)
         cv2.putText(drawn, caption, (left + 3, base - 5), cv2.FONT_HERSHEY_SIMPLEX, 0.5, _BLACK, 1, cv2.LINE_AA)
-    return np.asarray(drawn, np.uint8)
+    return cv2.imencode(".jpg", drawn, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
 
 
 def _name(time_s: float, suffix: str) -> str:

@@ -3,20 +3,30 @@
 import base64
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from domain.labels import in_words
 from domain.scan import Scan, ScannedFile
 
 
-def write_report(scan: Scan, folder: Path) -> Path:
-    def embedded(snapshot: str) -> str:
-        return "data:image/jpeg;base64," + base64.b64encode((folder / snapshot).read_bytes()).decode()
+def templates(package: str) -> Environment:
+    """That package's, which may extend `page.html`."""
+    loader = ChoiceLoader([PackageLoader(package), PackageLoader("incidents")])
+    pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    pages.filters.update(
+        embedded=lambda jpeg: "data:image/jpeg;base64," + base64.b64encode(jpeg).decode(),
+        in_words=in_words,
+        clock=clock,
+        name=lambda path: Path(path).name,
+    )
+    return pages
 
-    pages = Environment(loader=PackageLoader("incidents"), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    pages.filters.update(embedded=embedded, in_words=in_words, clock=clock, name=lambda path: Path(path).name)
-    report = folder / "report.html"
-    pages.get_template("report.html").stream(scan=scan, files=sorted(scan.files, key=_urgency)).dump(str(report))
+
+def write_report(scan: Scan, folder: Path) -> Path:
+    page, report = templates("incidents").get_template("report.html"), folder / "report.html"
+    page.stream(files=sorted(scan.files, key=_urgency), read=lambda path: (folder / path).read_bytes()).dump(
+        str(report)
+    )
     return report
 
 

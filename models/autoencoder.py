@@ -1,7 +1,7 @@
 """Stage II's model: the cascade paper's convolutional autoencoder, fitted to one camera's ordinary pictures."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -76,27 +76,36 @@ def fit(
     steps: int,
     start: bytes | None = None,
     seed: int = 0,
-    stop: Callable[[], bool] = lambda: False,
+    watchers: Mapping[int, Callable[[bytes], None]] = {},
 ) -> bytes:
-    """Safetensors weights fitted to (n, 128, 128, 3) pictures, going on from `start`. `stop` ends it early."""
+    """Safetensors weights fitted to (n, 128, 128, 3) pictures, going on from `start`.
+
+    Each of the `watchers` is shown the weights after that many steps.
+    """
     generator = torch.Generator().manual_seed(seed)
     network = _fresh(generator) if start is None else _restored(start)
     optimiser = torch.optim.Adam(network.parameters(), betas=(0.9, 0.95), fused=True)
     for step in range(steps):
-        if stop():
-            break
         rise, fall = min((step + 1) / WARM_UP_STEPS, 1), math.sqrt(1 - step / steps)
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * rise * fall
         batch = _tensor(pictures[torch.randint(len(pictures), (BATCH,), generator=generator).numpy()])
         optimiser.zero_grad()
         nn.functional.mse_loss(_reconstruct(network, batch), batch).backward()
         optimiser.step()
+        if step + 1 in watchers:
+            watchers[step + 1](safetensors.torch.save(network.state_dict()))
     return safetensors.torch.save(network.state_dict())
+
+
+def reconstructed(weights: bytes, pictures: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """In the pictures' shape, with pixels from 0 to 1."""
+    with torch.no_grad():
+        return _reconstruct(_restored_for_reading(weights), _tensor(pictures)).permute(0, 2, 3, 1).numpy()
 
 
 def patch_errors(weights: bytes, pictures: NDArray[np.uint8]) -> NDArray[np.float32]:
     """Mean squared error of each 8 x 8 patch, (n, 16, 16), for pixels from 0 to 1. A picture's mean is Eq. 2."""
-    batch = _tensor(pictures)
-    with torch.no_grad():
-        squared = (_reconstruct(_restored_for_reading(weights), batch) - batch).square()
-        return nn.functional.avg_pool2d(squared, PATCH_PX).mean(1).numpy()
+    squared = np.square(reconstructed(weights, pictures) - pictures.astype(np.float32) / 255)
+    count, rows, columns, _ = squared.shape
+    patches = squared.reshape(count, rows // PATCH_PX, PATCH_PX, columns // PATCH_PX, -1)
+    return np.asarray(patches.mean(axis=(2, 4)), np.float32)

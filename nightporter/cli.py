@@ -1,20 +1,13 @@
 """The command line. Each command imports what it needs as it runs, so that `--help` is quick."""
 
-import os
-import signal
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from domain.errors import NightporterError, SettingsError
-
-if TYPE_CHECKING:
-    from configs.settings import Settings
+from nightporter import cli_research
+from nightporter.invocation import Config, Profile, invoked
 
 app = typer.Typer(
     help="Checks every security-camera alarm against the video before it wakes anyone. Start with `nightporter demo`.",
@@ -24,10 +17,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-Config = Annotated[
-    Path | None, Option("-c", "--config", metavar="FILE", help="Settings. [default: ./nightporter.yaml]")
-]
-Profile = Annotated[str | None, Option(metavar="NAME", help="default, or objects, which loads no semantic model.")]
+app.add_typer(cli_research.evaluate, name="eval")
+app.add_typer(cli_research.train, name="train")
+
 Names = Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Cameras or sites. [default: all]")]
 Duration = Annotated[
     str | None, Option("--for", metavar="TIME", help="Such as 45m or 2h. [default: until the schedule turns]")
@@ -42,7 +34,7 @@ def demo(
     profile: Profile = None,
 ) -> None:
     """Run the whole system on staged sample cameras."""
-    with _running("demo", config, profile) as settings:
+    with invoked("demo", config, profile) as settings:
         from nightporter.commands.demo import demo
 
         demo(settings, check)
@@ -55,7 +47,7 @@ def up(
     profile: Profile = None,
 ) -> None:
     """Run Redis, the agents and the workers on this machine."""
-    with _running("up", config, profile, cameras=camera) as settings:
+    with invoked("up", config, profile, cameras=camera) as settings:
         from nightporter.commands.up import up
 
         up(settings)
@@ -73,7 +65,7 @@ def scan(
     profile: Profile = None,
 ) -> None:
     """Find what happened in recordings."""
-    with _running("scan", config, profile) as settings:
+    with invoked("scan", config, profile) as settings:
         from nightporter.commands.scan import scan
 
         scan(settings, paths, out, fps, camera)
@@ -88,7 +80,7 @@ def alarm(
     profile: Profile = None,
 ) -> None:
     """Raise an alarm."""
-    with _running("alarm", config, profile) as settings:
+    with invoked("alarm", config, profile) as settings:
         from nightporter.commands.alarm import alarm
 
         alarm(settings, camera, alarm_type, wait)
@@ -104,7 +96,7 @@ def incidents(
     profile: Profile = None,
 ) -> None:
     """List incidents, newest first."""
-    with _running("incidents", config, profile) as settings:
+    with invoked("incidents", config, profile) as settings:
         from nightporter.commands.incidents import incidents
 
         incidents(settings, camera, limit, after, as_json)
@@ -113,7 +105,7 @@ def incidents(
 @app.command()
 def status(as_json: Json = False, config: Config = None, profile: Profile = None) -> None:
     """Show what is running, and what is missing."""
-    with _running("status", config, profile) as settings:
+    with invoked("status", config, profile) as settings:
         from nightporter.commands.status import status
 
         status(settings, as_json)
@@ -150,29 +142,7 @@ def accept(
 def _order(
     action: str, names: list[str] | None, duration: str | None, config: Path | None, profile: str | None
 ) -> None:
-    with _running(action, config, profile) as settings:
+    with invoked(action, config, profile) as settings:
         from nightporter.commands.order import order
 
         order(settings, action, names or [], duration)
-
-
-@contextmanager
-def _running(
-    command: str, config: Path | None, profile: str | None, cameras: list[str] | None = None
-) -> Iterator["Settings"]:
-    """Gives a command its settings, and turns how it ends into an exit status."""
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.default_int_handler)
-    try:
-        from configs.loading import cameras_from_flags, load_settings
-        from configs.logs import configure_logs
-
-        settings = load_settings(config, {"profile": profile, "cameras": cameras_from_flags(cameras or [])})
-        configure_logs(command, settings.log_level)
-        yield settings
-    except KeyboardInterrupt:
-        sys.stdout.flush()
-        os._exit(0)  # a model may be halfway through loading
-    except NightporterError as error:
-        print(error, file=sys.stderr)
-        raise typer.Exit(2 if isinstance(error, SettingsError) else 1) from None

@@ -1,9 +1,11 @@
 """Tables for people. Text from cameras, senders and models is shown as text, never as markup or control codes."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
 from rich.text import Text
 
@@ -13,6 +15,13 @@ UNFOLDED = 1000
 
 def plain(text: object) -> str:
     return "".join(character if character.isprintable() else " " for character in str(text))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=sys.stdout.isatty()) as progress:
+        yield progress
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -61,12 +61,13 @@ class Bank(Value):
 Banks = dict[str, Bank]
 
 
-def load_banks(paths: Iterable[Path] = ()) -> Banks:
+def load_banks(paths: Iterable[Path] = (), classes: dict[str, list[str]] | None = None) -> Banks:
     """The shipped banks with the user's added, by label. A SettingsError names the file and what is wrong with it."""
     banks: Banks = {}
     last_file: dict[str, Path] = {}
-    for path in [*sorted(SHIPPED.glob("*.yaml")), *paths]:
-        for name, entry in _read(path).items():
+    files = [(path, _read(path)) for path in [*sorted(SHIPPED.glob("*.yaml")), *paths]]
+    for path, content in [*files, (Path("semantic.classes"), classes or {})]:
+        for name, entry in content.items():
             label = _snake_case(name) if isinstance(name, str) else ""
             if not label:
                 raise _fault(path, f"{name!r} is not a class name; use words, such as `open_gate`")

@@ -16,6 +16,9 @@ class Centroids:
 
     def classify(self, caption: str) -> str | None:
         """None, an abstention, when even the nearest centroid is under `min_similarity` (τ_c)."""
+        label, similarity = self.nearest(caption)
+        return label if similarity >= self._min_similarity else None
+
+    def nearest(self, caption: str) -> tuple[str, float]:
         similarities = self._vectors @ self._encoder.embed_texts([caption])[0]
-        nearest = int(similarities.argmax())
-        return self._labels[nearest] if similarities[nearest] >= self._min_similarity else None
+        return self._labels[int(similarities.argmax())], float(similarities.max())

@@ -8,13 +8,14 @@ from cameras.decoding import sampled
 from cameras.lookout import LOOK_EVERY_S, MAX_WINDOW_S
 from cameras.picture import Picture
 from cascade import verifying, watching
+from cascade.stages import Stages
 from configs.settings import AlarmSettings
 from domain.alarm import Alarm
 from domain.assessment import Assessment, Outcome
 from domain.rules import Rules
 from domain.task import Finding
 from domain.video import Span
-from scanning.watcher import Stages, Watcher
+from scanning.watcher import Watcher
 
 
 class Seen(NamedTuple):
@@ -58,11 +59,11 @@ class Replay:
         (span,) = alarm.spans(self._timing.before_s, self._timing.after_s)
         if not (pictures := self._within(span)):
             return Seen(Finding.about(alarm, Assessment(reason="There is no video of the alarm's time.")), None)
-        detection, semantic, watcher = self._stages.detection, self._stages.semantic, self.watcher
+        fast, semantic, watcher = self._stages.fast, self._stages.semantic, self.watcher
         rules = self._rules.but(suspicion=watcher.checkup.suspicion)
-        result = verifying.glance(detection, min(pictures, key=lambda it: abs(it.time_s - alarm.arrived_s)), rules)
+        result = verifying.glance(fast.detection, min(pictures, key=lambda it: abs(it.time_s - alarm.arrived_s)), rules)
         if result.assessment.outcome is not Outcome.FOUND:
-            result = verifying.verify(detection, pictures, [span], watcher.state, watcher.fitted_for, rules)
+            result = fast.verify(pictures, [span], watcher.state, watcher.fitted_for, rules)
         final = result.assessment
         if final.outcome is Outcome.CANT_TELL and result.cues and semantic:
             final = semantic.assess([picture.image for picture in result.pictures], result.cues, final)

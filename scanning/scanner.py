@@ -1,16 +1,16 @@
 """Runs the cascade over recordings."""
 
 import itertools
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
 from cameras.decoding import sampled
 from cameras.lookout import LOOK_EVERY_S, WINDOW_S
 from cascade import watching
+from cascade.stages import Stages
 from configs.settings import Settings
 from configs.sites import rules_of
-from domain.assessment import Assessment, Outcome, Stage
+from domain.assessment import Outcome
 from domain.errors import SettingsError
 from domain.scan import ScannedFile, Score, Stats, as_text
 from domain.task import Finding
@@ -18,7 +18,8 @@ from domain.video import Span
 from incidents.evidence import Evidence
 from scanning.casebook import Casebook
 from scanning.playback import Playback
-from scanning.watcher import Stages, Watcher
+from scanning.tally import Tally
+from scanning.watcher import Watcher
 
 Progress = Callable[[float], None]
 """Is told the share of a file that is done."""
@@ -26,7 +27,12 @@ Progress = Callable[[float], None]
 
 class Scanner:
     def __init__(
-        self, settings: Settings, evidence: Evidence | None, rate_hz: float | None = None, camera: str | None = None
+        self,
+        stages: Stages,
+        settings: Settings,
+        evidence: Evidence | None,
+        rate_hz: float | None = None,
+        camera: str | None = None,
     ) -> None:
         """`camera` is one in the settings that made these recordings, and whose zones and policy then apply."""
         if camera is not None and camera not in settings.cameras:
@@ -35,12 +41,12 @@ class Scanner:
         self._settings = settings
         self._evidence = evidence
         self._rate_hz = rate_hz
-        self._stages = Stages.load(settings)
-        self._exits = Counter(dict.fromkeys(Stage, 0))
+        self._stages = stages
+        self._tally = Tally()
 
     @property
     def stats(self) -> Stats:
-        return Stats(windows=self._exits.total(), vlm_calls=self._exits[Stage.VLM], exits=self._exits)
+        return self._tally.stats
 
     def scan(self, path: Path, progress: Progress = lambda share: None) -> ScannedFile:
         camera = self._camera or as_text(path.stem)
@@ -59,7 +65,7 @@ class Scanner:
             result = watcher.watch(pictures)
             final = result.assessment
             span = Span(number * WINDOW_S, min((number + 1) * WINDOW_S, playback.read_s))
-            self._exits[_exit_of(final)] += 1
+            self._tally.count(final)
             failures |= {step.reason for step in final.trace if step.failed}
             if final.score:
                 scores.append(Score(start_s=span.start_s, end_s=round(span.end_s, 3), score=round(final.score, 4)))
@@ -75,12 +81,6 @@ class Scanner:
             scores=tuple(scores),
             incidents=casebook.finish(playback.read_s),
         )
-
-
-def _exit_of(final: Assessment) -> Stage:
-    """Stage II runs on the way to Stage III, and ends nothing but what it clears."""
-    last = final.trace[-1].stage
-    return last if last in (Stage.ROUTER, Stage.VLM) or final.outcome is Outcome.CANT_TELL else final.stage
 
 
 def _modified_s(path: Path) -> float:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from cameras.checkup import Baseline, Checkup, needs_second_opinion
 from cameras.lookout import Lookout
@@ -11,34 +11,18 @@ from cameras.source import READ_TIMEOUT_S
 from cascade import reconstruction, watching
 from cascade.budget import Budget, assess_within
 from cascade.conclusion import Result
-from cascade.detection import DetectionStage
-from cascade.semantic import Semantic, load_semantic
+from cascade.stages import Stages
 from cascade.state import CameraState
-from configs.settings import Settings
 from domain.assessment import Outcome
 from domain.boxes import Image
 from domain.presence import MIN_PICTURES, Light
 from domain.rules import Rules
 from domain.task import Finding
-from models.detector import load_detector
 
 FIT_STEPS = 300
 MAX_PICTURES = 120
 OUTAGE_S = READ_TIMEOUT_S + 1.5
 """A hole this long in a recording is what the live system would report as offline."""
-
-
-@dataclass(frozen=True)
-class Stages:
-    detection: DetectionStage
-    semantic: Semantic | None
-
-    @classmethod
-    def load(cls, settings: Settings) -> "Stages":
-        semantic = load_semantic(settings.models, settings.semantic) if settings.semantic.enabled else None
-        return cls(
-            DetectionStage(load_detector(settings.models), settings.detection, settings.models.classes), semantic
-        )
 
 
 class Watcher:
@@ -74,7 +58,7 @@ class Watcher:
 
     def watch(self, pictures: Sequence[Picture]) -> Result:
         """With the cascade's last word as its assessment."""
-        result, self.state = watching.watch(self._stages.detection, pictures, self.state, self.fitted_for, self._rules)
+        result, self.state = self._stages.fast.watch(pictures, self.state, self.fitted_for, self._rules)
         if result.cues and self._stages.semantic:
             images = [picture.image for picture in result.pictures]
             final, self._budget = assess_within(
@@ -96,6 +80,6 @@ class Watcher:
 
     def _changes(self, picture: Picture) -> Iterator[Finding]:
         for finding in list(self.checkup.changes(self._faults)):
-            if not (needs_second_opinion(finding) and watching.somebody_is_close(self._stages.detection, picture)):
+            if not (needs_second_opinion(finding) and watching.somebody_is_close(self._stages.fast.detection, picture)):
                 self._faults ^= {finding.assessment.label}
                 yield finding

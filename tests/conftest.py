@@ -7,10 +7,10 @@ from hypothesis import HealthCheck, settings
 
 from broker.addresses import Addresses
 from broker.connection import Broker
+from cascade.stages import Stages
 from configs.models import ModelSettings
 from configs.settings import Settings
 from nightporter.staging import stage
-from scanning.watcher import Stages
 from tests.rigs.processes import Processes
 from tests.rigs.servers import RtspServer, start_redis
 

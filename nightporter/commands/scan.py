@@ -3,31 +3,25 @@
 import sys
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
+from cascade.stages import Stages
 from configs.settings import Settings
-from domain.errors import NightporterError, SettingsError
+from domain.errors import NightporterError
 from domain.scan import Scan, ScannedFile
 from incidents.evidence import Evidence
 from incidents.report import clock, write_report
-from nightporter.terminal import plain
+from nightporter.outputs import check_writable
+from nightporter.terminal import plain, progress_bar
 from scanning.files import videos_in
 from scanning.scanner import Scanner
 
 
 def scan(settings: Settings, paths: list[Path], out: Path, rate_hz: float | None, camera: str | None) -> None:
     videos = videos_in(paths)
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        (out / "scan.json").touch()
-    except OSError as error:
-        raise SettingsError(f"--out: {out} can't be written: {error.strerror}.") from None
-    scanner = Scanner(settings, Evidence(out), rate_hz, camera)
+    check_writable(out / "scan.json")
+    scanner = Scanner(Stages.load(settings), settings, Evidence(out), rate_hz, camera)
     files: list[ScannedFile] = []
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
     try:
-        with Progress(*columns, console=Console(stderr=True), redirect_stdout=sys.stdout.isatty()) as progress:
+        with progress_bar() as progress:
             bar = progress.add_task("", total=len(videos))
             for video in videos:
                 progress.update(bar, description=plain(video.name)[:40])

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from cascade.detection import DetectionStage
+from cascade.stages import DefaultFast, Stages
 from configs.settings import DetectionSettings
 from domain.boxes import Box, Detection
 from domain.rules import Area
 from scanning.playback import Playback
-from scanning.watcher import Stages
 from tests.rigs.film import LAKESIDE, Played, film, with_figure
 
 LEFT = ((0, 0), (0.4, 0), (0.4, 1), (0, 1))
@@ -18,7 +18,7 @@ LEFT = ((0, 0), (0.4, 0), (0.4, 1), (0, 1))
 
 def stub(detect=lambda image: [], semantic=None):
     detector = SimpleNamespace(slow=False, detect=lambda image, side: detect(image))
-    return Stages(DetectionStage(detector, DetectionSettings(), {}), semantic)
+    return Stages(DefaultFast(DetectionStage(detector, DetectionSettings(), {})), semantic)
 
 
 @pytest.mark.parametrize("is_blind", [False, True])
@@ -50,8 +50,8 @@ def test_a_quiet_hour_makes_no_incident_and_asks_no_model(stages, staged):
             picture.time_s = second
             yield picture
 
-    never = SimpleNamespace(assess=lambda *_: pytest.fail("Stage III was asked"))
-    played = Played(Stages(stages.detection, never), looping(), [3590])
+    never = SimpleNamespace(is_rationed=True, assess=lambda *_: pytest.fail("Stage III was asked"))
+    played = Played(Stages(stages.fast, never), looping(), [3590])
     assert (played.watched, played.faults, played.outcomes) == ([], [], ["normal"])
 
 

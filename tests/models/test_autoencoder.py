@@ -40,10 +40,6 @@ def test_a_seed_gives_the_same_weights(pictures):
     assert fit(pictures, 3, seed=1) == fit(pictures, 3, seed=1) != fit(pictures, 3, seed=2)
 
 
-def test_stops_when_told_to(weights, pictures):
-    assert fit(pictures, 10**9, start=weights, stop=lambda: True) == weights
-
-
 def test_damaged_weights_are_a_model_error(weights, pictures):
     with pytest.raises(ModelError, match="damaged"):
         patch_errors(weights[:100], pictures)

@@ -36,9 +36,8 @@ def scene(request):
 
 
 @pytest.fixture(scope="module")
-def scan(model_settings):
-    scanner = Scanner(Settings(models=model_settings, semantic={"enabled": False}), None)
-    return lambda path: scanner.scan(path)
+def scan(stages):
+    return Scanner(stages, Settings(), None).scan
 
 
 def faults_in(stages, pictures):

@@ -1,0 +1,46 @@
+"""What all commands share: two options, their settings, and their exit status."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from domain.errors import NightporterError, SettingsError
+
+if TYPE_CHECKING:
+    from configs.settings import Settings
+
+Config = Annotated[
+    Path | None, Option("-c", "--config", metavar="FILE", help="Settings. [default: ./nightporter.yaml]")
+]
+Profile = Annotated[
+    str | None, Option(metavar="NAME", help="default; objects, which loads no semantic model; or paper.")
+]
+
+
+@contextmanager
+def invoked(
+    command: str, config: Path | None, profile: str | None, cameras: list[str] | None = None
+) -> Iterator["Settings"]:
+    """Gives a command its settings, and turns how it ends into an exit status."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    try:
+        from configs.loading import cameras_from_flags, load_settings
+        from configs.logs import configure_logs
+
+        settings = load_settings(config, {"profile": profile, "cameras": cameras_from_flags(cameras or [])})
+        configure_logs(command, settings.log_level)
+        yield settings
+    except KeyboardInterrupt:
+        sys.stdout.flush()
+        os._exit(0)  # a model may be halfway through loading
+    except NightporterError as error:
+        print(error, file=sys.stderr)
+        raise typer.Exit(2 if isinstance(error, SettingsError) else 1) from None
