@@ -35,19 +35,19 @@ class FastWork:
         dict(zip(kinds, (self._glance, self._verify, self._watch, self._check), strict=True))[task.kind](task)
 
     def _glance(self, task: Task) -> None:
-        result = verifying.glance(self._fast.detection, self._pictures(task, 1)[0], task.rules)
+        result = verifying.glance(self._fast.detection, self._pictures(task)[0], task.rules)
         if result.assessment.outcome is Outcome.FOUND:
             send_report(self._broker, task.finding(result.assessment, snapshot=task.video[0]))
 
     def _verify(self, task: Task) -> None:
-        pictures, spans = self._pictures(task, verifying.LOOKS_HZ), [ref.span for ref in task.video]
+        pictures, spans = self._pictures(task), [ref.span for ref in task.video]
         fitted_for = partial(self._learner.fitted_for, task.camera)
-        self._pass_on(task, self._fast.verify(pictures, spans, self._state(task), fitted_for, task.rules))
+        self._pass_on(task, pictures, self._fast.verify(pictures, spans, self._state(task), fitted_for, task.rules))
 
     def _watch(self, task: Task) -> None:
         pace = Pace.CALM
         try:
-            pictures, before = self._pictures(task, watching.LOOKS_HZ), self._state(task)
+            pictures, before = self._pictures(task), self._state(task)
             fitted_for = partial(self._learner.fitted_for, task.camera)
             result, state = self._fast.watch(pictures, before, fitted_for, task.rules)
             save_state(self._broker, task.camera, state)
@@ -55,27 +55,27 @@ class FastWork:
             if result.is_ordinary:
                 self._learner.collect(task.camera, pictures[-1])
             if task.rules.watch and result.assessment.outcome is not Outcome.NORMAL:
-                self._pass_on(task, result)
+                self._pass_on(task, pictures, result)
         finally:
             set_pace(self._broker, task.camera, pace)
 
     def _check(self, task: Task) -> None:
         """Where the detector disagrees with the monitor, Stage III is asked."""
         if fault := task.so_far:
-            if watching.somebody_is_close(self._fast.detection, self._pictures(task, 1)[0]):
+            if watching.somebody_is_close(self._fast.detection, self._pictures(task)[0]):
                 fault = fault.but(assessment=fault.assessment.but(outcome=Outcome.CANT_TELL))
                 self._ask_stage_three(task, task.video, fault, Cues(suspects_fault=True))
             else:
                 send_report(self._broker, fault)
 
-    def _pass_on(self, task: Task, result: Result) -> None:
+    def _pass_on(self, task: Task, video: list[Picture], result: Result) -> None:
         goes_on = result.cues is not None and self._has_stage_three()
         stills = tuple(put_clip(self._broker, still(picture)) for picture in result.pictures[: None if goes_on else 1])
         is_awaited = goes_on and task.rules.policy is not Policy.FASTEST
         finding = task.finding(result.assessment, snapshot=stills[0], is_final=not is_awaited)
         send_report(self._broker, finding)
-        if result.cues:
-            self._ask_stage_three(task, stills, finding, result.cues)
+        if goes_on and (cues := result.with_agitation(video).cues):
+            self._ask_stage_three(task, stills, finding, cues)
 
     def _ask_stage_three(self, task: Task, stills: tuple[ClipRef, ...], so_far: Finding, cues: Cues) -> None:
         if self._has_stage_three():
@@ -87,9 +87,9 @@ class FastWork:
     def _has_stage_three(self) -> bool:
         return any(Queue.SEMANTIC in other.queues for other in self._process.everyone)
 
-    def _pictures(self, task: Task, rate_hz: float) -> list[Picture]:
+    def _pictures(self, task: Task) -> list[Picture]:
         clips = [get_clip(self._broker, ref) for ref in task.video]
-        pictures = [picture for clip in clips for picture in sampled(decode_clip(clip), rate_hz)]
+        pictures = [picture for clip in clips for picture in sampled(decode_clip(clip), verifying.LOOKS_HZ)]
         if not pictures:
             raise VideoError("the video of that moment holds no picture that can be decoded")
         return pictures

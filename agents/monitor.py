@@ -102,8 +102,9 @@ class Monitor:
         full = Symptom(labels.STORAGE_FAULT, f"Only {free_mb:.0f} MB are free for incidents and their evidence.")
         self._system.note(DISK, full if is_full else None, now_s)
         absent = absent_roles(self._process.everyone, settings)
-        degraded = Symptom(labels.SYSTEM_DEGRADED, f"Not running: {', '.join(absent)}.")
-        self._system.note(PROCESSES, degraded if absent else None, now_s)
+        troubles = [f"Not running: {', '.join(absent)}."] if absent else []
+        troubles += sorted({other.problem for other in self._process.everyone if other.problem})
+        self._system.note(PROCESSES, Symptom(labels.SYSTEM_DEGRADED, " ".join(troubles)) if troubles else None, now_s)
         standing = self._process.standing
         for finding in self._system.changes(standing.faults.get(labels.SYSTEM, ())):
             send_report(self._broker, finding)

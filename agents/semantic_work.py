@@ -1,8 +1,11 @@
 """A worker's part in Stage III."""
 
+from typing import Any
+
 import structlog
 
 from agents.process import Process
+from agents.shared_vlm import SharedVlm
 from broker.cameras import load_state, save_state
 from broker.outputs import count
 from broker.tasks import send_report
@@ -10,9 +13,10 @@ from broker.video import get_clip
 from cameras.decoding import decode_clip
 from cascade.budget import Budget, assess_within
 from cascade.stages import load_stage_three
-from domain.assessment import Outcome
+from domain.assessment import Outcome, Stage
 from domain.errors import MessageError, ModelError
 from domain.task import Task
+from models.remote_vlm import RemoteVlm
 
 log = structlog.get_logger()
 
@@ -24,7 +28,7 @@ class SemanticWork:
     def __init__(self, process: Process) -> None:
         self.problem: str | None = None
         self._broker = process.broker
-        self._semantic = load_stage_three(process.settings)
+        self._semantic = load_stage_three(process.settings, self._shared)
         try:
             self._semantic.warm_up()
         except ModelError as error:
@@ -48,5 +52,10 @@ class SemanticWork:
                 budget, self._semantic, images, task.cues, finding.assessment, finding.span.end_s
             )
             save_state(self._broker, task.camera, budget)
+        if (last := assessment.trace[-1]).failed or last.stage is Stage.VLM:
+            self.problem = last.reason if last.failed else None
         if task.alarm or assessment.outcome is Outcome.FOUND:
             send_report(self._broker, finding.but(assessment=assessment, is_final=True))
+
+    def _shared(self, model: Any) -> Any:
+        return SharedVlm(self._broker, model) if isinstance(model, RemoteVlm) else model

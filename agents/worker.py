@@ -36,13 +36,13 @@ class Worker:
             )
         self._process = process
         self._loaded: list[Queue] = []
-        self._problem: str | None = None
+        self._semantic: SemanticWork | None = None
         serves = [queue] if queue else list(Queue) if process.settings.semantic.enabled else [Queue.FAST]
         process.describe = lambda: {
             "is_ready": self._loaded == serves,
             "serves": serves,
             "queues": self._loaded,
-            "problem": self._problem,
+            "problem": self._semantic and self._semantic.problem,
         }
         if queue is Queue.SEMANTIC:
             os.nice(SEMANTIC_NICENESS)
@@ -54,8 +54,7 @@ class Worker:
             # Each lane has a thread, so that a glance never waits for a clip, nor a clip for the watch.
             self._open(Queue.FAST, fast.do, [tasks.GLANCES], [tasks.ALARM_CLIPS], [tasks.WATCHES])
         if Queue.SEMANTIC in serves:
-            semantic = SemanticWork(self._process)
-            self._problem = semantic.problem
+            self._semantic = semantic = SemanticWork(self._process)
             self._open(Queue.SEMANTIC, semantic.do, [tasks.SEMANTIC_ALARMS, tasks.SEMANTIC_WATCHES])
 
     def _open(self, queue: Queue, work: Work, *lanes: Sequence[str]) -> None:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import ConfigDict, SkipValidation
 
 from cameras.area import ignored_in
-from cameras.change import Change, compare
+from cameras.change import Blob, Change, compare, relit_like
 from cameras.edges import Edges
 from cameras.overlays import find_overlays
 from domain.boxes import Box, Image
@@ -25,6 +25,7 @@ MAX_SETTLED_SHARE = 0.3
 """More than this of the picture is a cover, and never becomes scenery."""
 PARK_S = 60.0
 MAX_SCENES = 5
+FIGURE_LEVELS = 25
 SAME_THINGS = 0.85
 """The share of edges that must stay for a change of the whole picture to be only a change of lighting."""
 
@@ -69,6 +70,15 @@ class Background(Value):
             min(known.kept_in(edges), edges.kept_in(known)) >= SAME_THINGS
             for known in (Edges.of(scene.grey) for scene in self.scenes)
         )
+
+    def without_strangers(self, grey: Image) -> tuple[Image, list[Blob]]:
+        """A relit view less any figure that the known one lacks; and all that differs, figure or not."""
+        if not self.fits(grey):
+            return grey, []
+        expected = relit_like(self._best(grey)[0].grey, grey)
+        blobs = list(compare(grey, expected, self.ignored_in(grey)).blobs)
+        figures = [blob.box for blob in blobs if _is_a_figure(blob, grey, expected)]
+        return np.where(_mask(grey, figures), expected, grey), blobs
 
     def with_scene(self, grey: Image, time_s: float) -> "Background":
         known = self if self.fits(grey) else Background()
@@ -120,6 +130,14 @@ class Background(Value):
             if not tried[-1][1].blobs:
                 break
         return min(tried, key=lambda pair: pair[1].share)
+
+
+def _is_a_figure(blob: Blob, grey: Image, expected: Image) -> bool:
+    """Upright, solid, plain to see, and small enough for the detector to miss."""
+    place = blob.box.slices(grey.shape)
+    height, width = grey[place].shape
+    is_upright = max(12, 1.2 * width) <= height <= min(0.4 * len(grey), 4 * width)
+    return is_upright and bool(np.mean(cv2.absdiff(grey[place], expected[place]) > FIGURE_LEVELS) >= 0.3)
 
 
 def _mask(like: Image, boxes: Sequence[Box]) -> NDArray[np.bool_]:

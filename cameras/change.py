@@ -13,6 +13,9 @@ from domain.boxes import Box, Image
 FLOOR_LEVELS = 7.0
 """The least difference that counts, in the dark. Sensor noise and compression stay below it."""
 BRIGHTNESS_SHARE = 0.05
+NOISE_FACTOR = 7.0
+MAX_NOISE_LEVELS = 18.0
+"""A grainy picture is allowed this many times its median difference, but no more than a dim figure shows."""
 EDGE_SHARE = 0.2
 """An edge may be off by this share of its height: keyframes sharpen edges, and poles sway."""
 MIN_PIXELS = 12
@@ -36,6 +39,10 @@ class Blob:
     brighter: float
     """The share of it that is brighter than before."""
 
+    @property
+    def glints(self) -> bool:
+        return self.brighter > 0.9
+
 
 @dataclass(frozen=True)
 class Change:
@@ -56,9 +63,10 @@ def compare(grey: Image, reference: Image, ignored: NDArray[np.bool_] | None = N
     log_ratio = np.log(_coarse(now) / _coarse(before))
     gain = _spread(np.exp(_lighting(log_ratio)), grey)
     expected = before * gain
-    tolerance = FLOOR_LEVELS + BRIGHTNESS_SHARE * (expected - _DARK_OFFSET)
-    tolerance += EDGE_SHARE * cv2.morphologyEx(expected, cv2.MORPH_GRADIENT, _SQUARE)
     difference = now - expected
+    noise = min(NOISE_FACTOR * float(np.median(np.abs(difference[::7, ::7]))), MAX_NOISE_LEVELS)
+    tolerance = np.maximum(FLOOR_LEVELS + BRIGHTNESS_SHARE * (expected - _DARK_OFFSET), noise)
+    tolerance += EDGE_SHARE * cv2.morphologyEx(expected, cv2.MORPH_GRADIENT, _SQUARE)
     changed = np.abs(difference) > tolerance
     if ignored is not None:
         changed &= ~ignored
@@ -83,6 +91,16 @@ def compare(grey: Image, reference: Image, ignored: NDArray[np.bool_] | None = N
         blobs.append(Blob(box, int(sizes[index]), float(np.mean(difference[part][own] > 0))))
     blobs.sort(key=lambda blob: -blob.pixels)
     return Change(tuple(blobs[:MAX_BLOBS]), kept.take(np.asarray(labels, np.int32)), relit)
+
+
+def relit_like(reference: Image, grey: Image) -> Image:
+    """The reference under the other picture's light: a straight-line fit of one to the other, around each pixel."""
+    before, now = reference.astype(np.float32), grey.astype(np.float32)
+    mean_before, mean_now, product, square = (
+        cv2.blur(levels, (41, 41)) for levels in (before, now, before * now, before * before)
+    )
+    slope = (product - mean_before * mean_now) / (square - mean_before**2 + 4)
+    return cast(Image, (mean_now + slope * (before - mean_before)).clip(0, 255).astype(np.uint8))
 
 
 def _is_light(now: Levels, expected: Levels, tolerance: Levels) -> bool:

@@ -20,12 +20,16 @@ def entropy(grey: Image) -> float:
     return float(-np.sum(shares * np.log(shares, where=shares > 0, out=np.zeros_like(shares))))
 
 
-def flaw(grey: Image) -> str | None:
-    """What keeps this picture from showing a person, as words that follow "The picture is", or None."""
+def flaw(grey: Image, zones: Image | None = None) -> str | None:
+    """What keeps this picture from showing a person, as words that follow "The picture is", or None.
+
+    `zones` are the pixels that matter, if not all do.
+    """
     below = np.cumsum(_histogram(grey))
-    too_dark, too_bright = below[_BLACK], 1 - below[_WHITE]
-    if 1 - too_dark - too_bright < MIN_EXPOSED_SHARE:
-        return "too dark" if too_dark > too_bright else "washed out"
+    for shares in [below] if zones is None or not zones.size else [below, np.cumsum(_histogram(zones))]:
+        too_dark, too_bright = shares[_BLACK], 1 - shares[_WHITE]
+        if 1 - too_dark - too_bright < MIN_EXPOSED_SHARE:
+            return "too dark" if too_dark > too_bright else "washed out"
     if entropy(grey) < MIN_ENTROPY_NATS:
         return "blank"
     darkest, middle, brightest = np.searchsorted(below, (0.02, 0.5, 0.98))

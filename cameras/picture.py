@@ -98,5 +98,12 @@ def shrunk(image: Image, width: int, height: int) -> Image:
     return cast(Image, cv2.resize(image, (width, height), interpolation=cv2.INTER_LINEAR))
 
 
+def brightened(image: Image) -> Image:
+    """A dark or flat image with its contrast raised, up to four times."""
+    darkest, brightest = np.quantile(image[::4, ::4], (0.005, 0.995))
+    gain = min(200 / max(float(brightest - darkest), 1), 4)
+    return image if gain < 1.4 else cast(Image, cv2.addWeighted(image, gain, image, 0, 10 - gain * float(darkest)))
+
+
 def _even(length: float) -> int:
     return max(2, round(length / 2) * 2)

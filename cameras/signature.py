@@ -34,7 +34,7 @@ class Signature:
         # Burnt-in text stays sharp and in place whatever happens to the lens, so its bands are left out.
         margin = round(0.7 * BAND * grey.shape[0])
         small = shrunk(grey[margin : grey.shape[0] - margin], *SIZE)
-        darkest, brightest = np.quantile(small[::2, ::2], (0.01, 0.995))
+        darkest, brightest = np.quantile(small[::2, ::2], (0.01, 0.995)).tolist()
         gain = float(np.clip(FULL_CONTRAST / max(brightest - darkest, 1), 1, MAX_GAIN))
         fine, coarse = _slope(small, 0.7), _slope(small, 3)
         main = coarse >= np.quantile(coarse[::2, ::2], 0.85)
@@ -47,7 +47,7 @@ class Signature:
             contrast=float(brightest - darkest),
             edges=Edges.of(small, gain),
             layout=layout / max(float(np.linalg.norm(layout)), 1e-6),
-            sharpness=float(np.sqrt(np.mean(fine[main] ** 2) / max(np.mean(coarse[main] ** 2), 1e-6)) - 1),
+            sharpness=float(np.sqrt(np.mean(fine[main] ** 2) / (np.mean(coarse[main] ** 2) + 1e-6)) - 1),
             evenness=float(texture[0]) / (float(texture[1]) + 1e-6),
         )
 

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from cameras.agitation import agitation
 from cameras.picture import Picture
 from cascade.detection import Found
 from cascade.gate import Sight
@@ -12,6 +13,9 @@ from domain import labels
 from domain.assessment import Assessment, Outcome, Step
 from domain.boxes import enclosing
 from domain.scene import Cues
+
+LARGE = 0.01
+AGITATION_S = 2.0
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,14 @@ class Result:
     """Set if Stage III should look."""
     is_ordinary: bool = False
     """The autoencoder may learn from these pictures."""
+
+    def with_agitation(self, video: Sequence[Picture]) -> "Result":
+        """It costs more than the detector, and so is measured only for Stage III."""
+        if self.cues is None:
+            return self
+        near = [picture for picture in video if abs(picture.time_s - self.pictures[0].time_s) <= AGITATION_S]
+        people = [found.box for found in self.assessment.detections if found.name == "person"]
+        return replace(self, cues=self.cues.but(agitation=agitation(near, people)))
 
 
 class Stopwatch:
@@ -38,6 +50,8 @@ class Stopwatch:
 def concluded(
     so_far: Assessment, sight: Sight, found: Found, fitted_for: FittedFor, doubt: str | None, clock: Stopwatch
 ) -> Result:
+    if doubt and found.best and found.best.label == labels.ANIMAL:
+        found = Found(found.hits, None)  # an animal wakes nobody, and so needs the evidence that a dismissal does
     step = clock.timed(found.step())
     so_far = so_far.decided_by(step) if found.best or found.people else so_far.noting(step)
     index = _most_telling(sight, found)
@@ -46,20 +60,17 @@ def concluded(
     if so_far.outcome is Outcome.NORMAL:
         return Result(so_far, pictures)
 
-    may_clear = not (found.best or found.people or doubt or any(trail.travels for trail in sight.trails))
+    may_clear = not (found.best or found.people or doubt) and all(
+        not trail.travels and sight.is_restless(trail.peak.blob.box) for trail in sight.trails
+    )
     step, error = reconstruct(sight, fitted_for(pictures[0]), may_clear)
     so_far = so_far.but(reconstruction_error=error)
     if step.outcome is Outcome.NORMAL:
         return Result(so_far.decided_by(clock.timed(step)), pictures)
-    boxes = [found.box for found in so_far.detections] or [blob.box for blob in sight.looks[index].blobs[:3]]
-    names = [hit.label for hit in found.hits if hit.detection in so_far.detections]
-    cues = Cues(
-        focus=enclosing(boxes) if boxes else None,
-        people=names.count(labels.PERSON),
-        vehicles=names.count(labels.VEHICLE),
-        motion=sight.motion,
-        may_clear=may_clear,
-    )
+    # A fire beside a passer-by must stay in what Stage III is shown.
+    changed = [blob.box for blob in sight.looks[index].blobs[:3] if blob.box.area >= LARGE or not so_far.detections]
+    boxes = [*(found.box for found in so_far.detections), *changed]
+    cues = Cues(focus=enclosing(boxes) if boxes else None, may_clear=may_clear)
     return Result(so_far.noting(clock.timed(step)), pictures, cues)
 
 
@@ -78,5 +89,5 @@ def _most_telling(sight: Sight, found: Found) -> int:
     if hit := found.best or max(found.people, key=lambda hit: hit.detection.confidence, default=None):
         return hit.index
     if sight.trails:
-        return max(sight.trails[0].sightings, key=lambda seen: seen[1].pixels)[0]
+        return sight.trails[0].peak.look
     return len(sight.looks) // 2

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from cameras.area import counts_in
-from cameras.picture import Picture
+from cameras.picture import Picture, brightened
+from cameras.trails import Trail
 from cascade.gate import Look, Sight
 from cascade.search import Place
 from cascade.tracks import Sighting, Tracks, is_parked, people_in
@@ -109,9 +110,11 @@ class DetectionStage:
     ) -> Iterator[tuple[str, Detection]]:
         """Everything in the area that is at least possible and has a label."""
         image = picture.image[crop.slices(picture.image.shape)]
+        if crop != WHOLE:
+            image = brightened(image)
         for found in self.detector.detect(image, 320 if self.detector.slow else side):
-            # Shown a blurred scrap of a picture, a detector tends to call all of it a person.
-            is_the_crop = crop != WHOLE and found.box.area > MAX_CROP_SHARE
+            # Shown a blurred scrap of a picture, or a grainy whole one, a detector tends to call all of it a person.
+            is_the_crop = found.box.area > MAX_CROP_SHARE and (crop != WHOLE or found.confidence < self.settings.sure)
             is_wanted = found.name in self._labels and found.confidence >= self.settings.possible
             if is_wanted and not is_the_crop and counts_in(area, box := found.box.within(crop)):
                 yield self._labels[found.name], found.but(box=box)
@@ -156,7 +159,13 @@ def _counts(hit: Hit, sight: Sight, is_alarm: bool) -> bool:
 
 def _is_only_an_animal(animals: list[Hit], hits: list[Hit], sight: Sight) -> bool:
     """Animals wake nobody, so the name must account for every change, with no hint of a person who crouches."""
-    boxes = [hit.detection.box for hit in animals]
-    return all(hit.label != labels.PERSON for hit in hits) and all(
-        any(blob.box.shared_area(box) for _, blob in trail.sightings for box in boxes) for trail in sight.trails
-    )
+    boxes = [hit.detection.box.grown(0.25) for hit in animals]
+
+    def is_the_animal(trail: Trail) -> bool:
+        blobs = [seen.blob.box for seen in trail.sightings]
+        return any(
+            trail.peak.blob.box.area <= 2 * box.area and any(it.shared_area(box) >= 0.6 * it.area for it in blobs)
+            for box in boxes
+        )
+
+    return all(hit.label != labels.PERSON for hit in hits) and all(map(is_the_animal, sight.trails))

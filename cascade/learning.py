@@ -8,10 +8,11 @@ from cameras.background import PARK_S, STILL_S
 from cameras.change import compare
 from cascade.detection import DetectionStage
 from cascade.gate import Look
+from cascade.search import around
 from cascade.state import CameraState, Moment
 from cascade.tracks import Sighting, followed, people_in
 from domain import labels
-from domain.boxes import Image
+from domain.boxes import WHOLE, Image
 
 CANDIDATES = 3
 """Looks, spread over `STILL_S` or more. Their median has no insect or raindrop in it."""
@@ -49,7 +50,9 @@ def _learn_from(state: CameraState, look: Look, detection: DetectionStage) -> Ca
     state = state.but(candidates=(*earlier[1 - CANDIDATES :], Moment(grey=grey, time_s=time_s)))
     if people or (empty := _if_still(state)) is None:
         return state
-    seen = [pair for side in (320, 640) for pair in detection.detect(look.picture, background.area, side=side)]
+    empty, differences = background.without_strangers(empty)
+    places = [(WHOLE, 320), (WHOLE, 640), *((around(blob.box, look.picture.size), 320) for blob in differences[:3])]
+    seen = [pair for place in places for pair in detection.detect(look.picture, background.area, *place)]
     state = state.but(tracks=followed(state.tracks, [Sighting(label, found.box, time_s) for label, found in seen]))
     if people_in(state.tracks, time_s):
         return state
@@ -65,6 +68,6 @@ def _if_still(state: CameraState) -> Image | None:
     ignored = state.background.with_scene(median, 0).ignored_in(median)
     changes = [compare(moment.grey, median, ignored) for moment in moments]
     are_specks = all(
-        change.share <= MAX_SPECKS_SHARE and all(blob.brighter > 0.9 for blob in change.blobs) for change in changes
+        change.share <= MAX_SPECKS_SHARE and all(blob.glints for blob in change.blobs) for change in changes
     )
     return median if are_specks and np.sum([change.mask for change in changes], axis=0).max() <= 1 else None

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, SkipValidation
 from cameras.picture import Picture, shrunk
 from cascade.gate import Sight
 from domain.assessment import Outcome, ReconstructionError, Stage, Step
-from domain.boxes import Box, Image
+from domain.boxes import Image
 from domain.presence import Light
 from domain.value import Message
 
@@ -65,7 +65,7 @@ def reconstruct(sight: Sight, fitted: Fitted | None, may_clear: bool) -> tuple[S
     from models import autoencoder
 
     # The picture in which each change is at its largest, and the middle one.
-    peaks = [max(trail.sightings, key=lambda seen: seen[1].pixels) for trail in sight.trails]
+    peaks = [(trail.peak.look, trail.peak.blob) for trail in sight.trails]
     shown = list(dict.fromkeys([len(sight.looks) // 2, *(index for index, _ in peaks)]))[:MAX_SHOWN]
     errors = autoencoder.patch_errors(fitted.weights, np.stack([thumbnail(sight.looks[i].picture) for i in shown]))
     means = errors.mean(axis=(1, 2))
@@ -78,18 +78,11 @@ def reconstruct(sight: Sight, fitted: Fitted | None, may_clear: bool) -> tuple[S
     if may_clear and all(
         index in is_unusual
         and blob.box.area >= MIN_BLOB_SHARE
-        and _is_restless(sight, blob.box)
         and not is_unusual[index][blob.box.grown(0.25).slices(fitted.patch_limits.shape)].any()
         for index, blob in peaks
     ):
         return _step(Outcome.NORMAL, 0.7, "The change is of a kind that is usual there, as of leaves or water."), error
     return _step(Outcome.CANT_TELL, 0, "The change is not shown to be usual for this camera."), error
-
-
-def _is_restless(sight: Sight, box: Box) -> bool:
-    """Leaves and water keep moving. What has come and stays still is never usual, however well it is reconstructed."""
-    moves = [bool(look.motion.mask[box.slices(look.motion.mask.shape)].any()) for look in sight.looks if look.motion]
-    return sum(moves) > len(moves) / 2
 
 
 def _step(outcome: Outcome, confidence: float, reason: str) -> Step:

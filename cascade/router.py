@@ -8,12 +8,11 @@ from domain.scene import Cues
 from prototypes.banks import Banks, Kind
 from prototypes.image_bank import Likeness
 
-EVEN_MARGIN = 0.02
-"""An anomaly whose cosine beats every calm class's by this much is as likely as not."""
-LOG_ODDS_PER_MARGIN = 120
-BRISK_MOTION = 0.1
-MOTION_LOG_ODDS = 1.0
-"""From a still picture to brisk motion, for the classes that move."""
+LOG_ODDS_PER_MARGIN = 200
+LOG_ODDS_PER_AGITATION = 1.2
+CALM, EVEN, WILD = -4.5, -2.25, -1.0
+UNMEASURED = -3.5
+"""Levels of agitation, for the classes that move."""
 NAMING_MARGIN = 0.005
 MAX_SUSPECTS = 3
 
@@ -33,12 +32,14 @@ NO_SUSPECT = Suspect("", -math.inf)
 def suspects(likeness: Likeness, cues: Cues, banks: Banks) -> list[Suspect]:
     """The anomalies that a still picture can show, likeliest first. Arson counts as fire, assault as fighting."""
     calm = max((likeness[label] for label, bank in banks.items() if bank.kind is not Kind.ANOMALY), default=0)
-    motion = MOTION_LOG_ODDS * (min(cues.motion / BRISK_MOTION, 1) - 0.5)
+    agitation = UNMEASURED if cues.agitation is None else min(max(cues.agitation, CALM), WILD)
+    motion = LOG_ODDS_PER_AGITATION * (agitation - EVEN)
     best: dict[str, float] = {}
     for label, bank in banks.items():
         if bank.kind is Kind.ANOMALY and not bank.needs_time and (label in FAULTS) == cues.suspects_fault:
-            log_odds = LOG_ODDS_PER_MARGIN * (likeness[label] - calm - EVEN_MARGIN) + (motion if bank.moves else 0)
             seen_as = bank.looks_like or label
+            lead = likeness[label] - calm - banks[seen_as].margin
+            log_odds = LOG_ODDS_PER_MARGIN * lead + (motion if banks[seen_as].moves else 0)
             best[seen_as] = max(best.get(seen_as, -math.inf), log_odds)
     return sorted(map(Suspect._make, best.items()), key=lambda suspect: -suspect.log_odds) or [NO_SUSPECT]
 

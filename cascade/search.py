@@ -40,20 +40,20 @@ def places_of_change(sight: Sight) -> Iterator[Place]:
 
 
 def _crops(sight: Sight, trail: Trail) -> list[Place]:
-    largest = max(blob.pixels for _, blob in trail.sightings)
-    in_view = [(index, blob) for index, blob in trail.sightings if blob.pixels >= largest / 4]
+    largest = trail.peak.blob.pixels
+    in_view = [(index, blob) for index, _, blob in trail.sightings if blob.pixels >= largest / 4]
     chosen = _spread(range(len(in_view)), PICTURES_A_TRAIL)
     return [
         Place(index, around(blob.box, sight.looks[index].picture.size)) for index, blob in (in_view[i] for i in chosen)
     ]
 
 
-def around(box: Box, size: tuple[int, int]) -> Box:
+def around(box: Box, size: tuple[int, int], room: float = 2.2, min_px: float = MIN_CROP_PX, most: float = 0.6) -> Box:
     """A square with room around the box, moved inside the picture; the whole picture if it would be most of it."""
     width, height = size
-    side = max(2.2 * max(box.width * width, box.height * height), MIN_CROP_PX)
+    side = max(room * max(box.width * width, box.height * height), min_px)
     across, down = min(side / width, 1), min(side / height, 1)
-    if across * down > 0.6:
+    if across * down > most:
         return WHOLE
     left = min(max(box.centre[0] - across / 2, 0), 1 - across)
     top = min(max(box.centre[1] - down / 2, 0), 1 - down)

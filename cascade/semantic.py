@@ -8,9 +8,10 @@ import structlog
 
 from cascade import router, vlm
 from cascade.router import Suspect
+from cascade.search import around
 from configs.models import ModelSettings, SemanticSettings
 from domain.assessment import Assessment, Outcome, Stage, Step
-from domain.boxes import Image
+from domain.boxes import WHOLE, Box, Image
 from domain.errors import ModelError
 from domain.labels import PERSON, VEHICLE, category_of, in_words
 from domain.scene import Cues
@@ -24,7 +25,6 @@ from prototypes.image_bank import ImageBank, Likeness
 
 log = structlog.get_logger()
 
-FOCUS_MARGIN = 0.25
 AGREEMENT_CONFIDENCE = 0.6
 """Two weak witnesses that name the same thing. A convention, not a measured rate."""
 
@@ -74,13 +74,12 @@ class Semantic:
         """`so_far`, with Stage III's steps and score. A model's failure is a step that can't tell, not an error."""
         started_s = time.perf_counter()
         try:
+            images = [in_focus(image, cues.focus) for image in images]
             likeness = self._image_bank().likeness(images[0])
             ranked = router.suspects(likeness, cues, self._banks)
             suspects = router.worth_asking(ranked, self._settings.ask_score)
             undecided = may_ask and so_far.outcome is Outcome.CANT_TELL
-            cause = (
-                self._cause(images, cues, likeness, may_clear=cues.may_clear and not suspects) if undecided else None
-            )
+            cause = self._cause(images, likeness, may_clear=cues.may_clear and not suspects) if undecided else None
         except ModelError as error:
             return so_far.noting(_failed(Stage.ROUTER, error, started_s))
 
@@ -96,20 +95,14 @@ class Semantic:
         except ModelError as error:
             return self._without_vlm(so_far, sure, routed).noting(_failed(Stage.VLM, error, started_s))
 
-    def _cause(self, images: Sequence[Image], cues: Cues, likeness: Likeness, may_clear: bool) -> str | None:
+    def _cause(self, images: Sequence[Image], likeness: Likeness, may_clear: bool) -> str | None:
         """What the image bank sees where the change is, if the VLM's agreement would settle the matter."""
-
-        def shown(image: Image) -> str | None:
-            if cues.focus is None and image is images[0]:
-                return router.plainly_shown(likeness, self._banks)
-            crop = image[cues.focus.grown(FOCUS_MARGIN).slices(image.shape)] if cues.focus else image
-            return router.plainly_shown(self._image_bank().likeness(crop), self._banks)
-
-        cause = shown(images[0])
+        cause = router.plainly_shown(likeness, self._banks)
         if cause in (PERSON, VEHICLE):
             return cause
         harmless = may_clear and cause is not None and self._banks[cause].kind is Kind.HARMLESS
-        return cause if harmless and all(shown(image) == cause for image in images[1:]) else None
+        others = (router.plainly_shown(self._image_bank().likeness(image), self._banks) for image in images[1:])
+        return cause if harmless and all(other == cause for other in others) else None
 
     def _without_vlm(self, so_far: Assessment, sure: list[Suspect], step: Step) -> Assessment:
         if not sure:
@@ -149,6 +142,13 @@ class Semantic:
 
         reason = "The VLM's answer is too weak to report an anomaly." if suspects else "The VLM names no sure cause."
         return so_far.noting(_step(Stage.VLM, Outcome.CANT_TELL, so_far.score, reason, started_s))
+
+
+def in_focus(image: Image, focus: Box | None) -> Image:
+    """The models see few pixels, and tell a fight from a chat far better in a crop around it."""
+    rows, columns = image.shape[:2]
+    crop = around(focus or WHOLE, (columns, rows), 1.5, 0.4 * min(rows, columns), 1)
+    return image[crop.slices(image.shape)]
 
 
 def unwrapped(model: Model) -> Model:

@@ -8,9 +8,9 @@ from prototypes.banks import Banks, Kind
 
 ANYONE_QUESTION = "Is there a person in this picture?"
 
-VLM_WEIGHT = 1.0
-VLM_EVEN_LOG_ODDS = 0.0
-VLM_MAX_LOG_ODDS = 2.5
+VLM_EVEN_LOG_ODDS = -1.25
+"""Small models lean to no: they say it of nearly every fight, only less firmly."""
+VLM_MAX_LOG_ODDS = 2.0
 """Large models are sure of everything; capped, none can overrule the picture alone."""
 CAPTION_LOG_ODDS = 1.0
 
@@ -33,7 +33,7 @@ def fused(suspect: Suspect, vlm_log_odds: float | None, caption_class: str | Non
     """The cheap score, the yes/no answer and the caption's class, added as log-odds. Silence adds nothing."""
     log_odds = suspect.log_odds
     if vlm_log_odds is not None:
-        log_odds += VLM_WEIGHT * (max(min(vlm_log_odds, VLM_MAX_LOG_ODDS), -VLM_MAX_LOG_ODDS) - VLM_EVEN_LOG_ODDS)
+        log_odds += max(min(vlm_log_odds - VLM_EVEN_LOG_ODDS, VLM_MAX_LOG_ODDS), -VLM_MAX_LOG_ODDS)
     # A calm caption takes nothing off: small models describe most fights as "a man is walking".
     if agrees(caption_class, suspect.label, banks):
         log_odds += CAPTION_LOG_ODDS

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cameras.decoding import sampled
 from cameras.picture import Picture
 from cascade import learning
 from cascade.conclusion import Result, Stopwatch, concluded
@@ -29,7 +30,7 @@ def watch(
 ) -> tuple[Result, CameraState]:
     """The result is *normal* when there is nothing to record, which for a watch proves less than for an alarm."""
     clock, state, now_s = Stopwatch(), state.under(rules), pictures[-1].time_s
-    sight = look_at(pictures, state.background)
+    sight = look_at(list(sampled(pictures, LOOKS_HZ)), state.background)
     doubt = None if all(look.change for look in sight.looks) else "The camera's empty view is not known yet."
     so_far = Assessment().decided_by(clock.timed(sight.step(doubt)))
     result, is_old = Result(so_far, pictures[-1:]), _was_examined(sight, state)

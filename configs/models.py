@@ -27,7 +27,7 @@ class VlmSettings(Section):
         description="An OpenAI-compatible server, such as `http://127.0.0.1:11434/v1`. Left out, the model runs here.",
     )
     api_key: SecretStr | None = Field(None, description="The server's key.")
-    timeout_s: float = Field(60, gt=0, description="How long the server may take over one answer.")
+    timeout_s: float = Field(60, gt=0, description="For one picture, in all. A cold server gets five times as long.")
 
 
 class ModelSettings(Section):

@@ -13,6 +13,14 @@ class ModelError(NightporterError):
     """A model can't be loaded, or did not answer."""
 
 
+class ServerBusyError(ModelError):
+    """A model's server should be left alone for a while."""
+
+    def __init__(self, message: str, rest_s: float) -> None:
+        super().__init__(message)
+        self.rest_s = rest_s
+
+
 class MissingModelError(ModelError, SettingsError):
     """The settings name a model that is not there."""
 

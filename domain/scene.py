@@ -9,11 +9,8 @@ class Cues(Value):
 
     focus: Box | None = None
     """Encloses the people, vehicles and change; None when there is nothing to point at."""
-    people: int = 0
-    """The most people seen in one picture."""
-    vehicles: int = 0
-    motion: float = 0.0
-    """Mean share of the picture that changed from one look to the next."""
+    agitation: float | None = None
+    """How wildly the people move, if there are any and the video can tell."""
     is_watch: bool = False
     """No alarm asked, so calling it normal dismisses nothing."""
     suspects_fault: bool = False

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from domain.value import Message, Value
 
+HALF_WIDTH = {(640, 720), (960, 1080), (960, 1088), (1280, 1440), (1296, 1944), (1920, 2160)}
+"""Recorders' "N" or "Lite" sizes, which drop every other column and don't say so."""
+
 
 class VideoFormat(Value):
     """What a decoder must know before the first packet, and how to turn its frames the right way."""
@@ -24,6 +27,8 @@ class VideoFormat(Value):
 
     def shown_as(self, aspect: float | None) -> "VideoFormat":
         """Stretched to this ratio of width to height."""
+        if aspect is None and self.pixel_aspect == 1 and (self.width, self.height) in HALF_WIDTH:
+            return self.but(pixel_aspect=2.0)
         return self.but(pixel_aspect=aspect * self.height / self.width) if aspect and self.width else self
 
 

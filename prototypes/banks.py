@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from pydantic import ConfigDict, ValidationError, field_validator
+from pydantic import ConfigDict, Field, ValidationError, field_validator
 from ruamel.yaml import YAML, YAMLError
 
 from domain.errors import SettingsError
@@ -36,7 +36,9 @@ class Bank(Value):
     needs_time: bool = False
     """A still picture can't show it, so it never makes a picture suspect."""
     moves: bool = False
-    """Quick movement makes it likelier."""
+    """People who move wildly make it likelier, and calm ones less likely."""
+    margin: float = Field(0.02, ge=-1, le=1)
+    """It is as likely as not when its cosine beats every calm class's by this much."""
     urgent: bool = False
     """Where another class is found too, this one is the label: a burning wreck is a fire."""
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cameras.decoding import sampled
 from cameras.lookout import LOOK_EVERY_S, MAX_WINDOW_S
 from cameras.picture import Picture
-from cascade import verifying, watching
+from cascade import verifying
 from cascade.stages import Stages
 from configs.settings import AlarmSettings
 from domain.alarm import Alarm
@@ -51,7 +51,7 @@ class Replay:
     def _look(self, picture: Picture) -> Iterator[Seen]:
         yield from (Seen(finding, picture) for finding in self.watcher.look(picture))
         if span := self.watcher.lookout.take(is_eager=self.watcher.state.is_settling):
-            result = self.watcher.watch(list(sampled(self._within(span), watching.LOOKS_HZ)) or [picture])
+            result = self.watcher.watch(self._within(span) or [picture])
             if result.assessment.outcome is not Outcome.NORMAL:
                 yield Seen(Finding(camera=self._camera, span=span, assessment=result.assessment), result.pictures[0])
 
@@ -65,8 +65,8 @@ class Replay:
         if result.assessment.outcome is not Outcome.FOUND:
             result = fast.verify(pictures, [span], watcher.state, watcher.fitted_for, rules)
         final = result.assessment
-        if final.outcome is Outcome.CANT_TELL and result.cues and semantic:
-            final = semantic.assess([picture.image for picture in result.pictures], result.cues, final)
+        if final.outcome is Outcome.CANT_TELL and semantic and (cues := result.with_agitation(pictures).cues):
+            final = semantic.assess([picture.image for picture in result.pictures], cues, final)
         return Seen(Finding.about(alarm, final), result.pictures[0])
 
     def _within(self, span: Span) -> list[Picture]:

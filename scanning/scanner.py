@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cameras.decoding import sampled
 from cameras.lookout import LOOK_EVERY_S, WINDOW_S
-from cascade import watching
+from cascade import verifying
 from cascade.stages import Stages
 from configs.settings import Settings
 from configs.sites import rules_of
@@ -55,7 +55,7 @@ class Scanner:
         watcher = Watcher(self._stages, camera, rules_of(self._settings, self._camera or ""))
         casebook = Casebook(self._settings, playback.ring, self._evidence, _modified_s(path))
         scores, failures = [], set()
-        looks = sampled(playback.pictures(), watching.LOOKS_HZ)
+        looks = sampled(playback.pictures(), verifying.LOOKS_HZ)
         for number, group in itertools.groupby(looks, lambda picture: int(picture.time_s // WINDOW_S)):
             pictures = list(group)
             for _, second in itertools.groupby(pictures, lambda picture: picture.time_s // LOOK_EVERY_S):

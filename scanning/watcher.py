@@ -59,10 +59,10 @@ class Watcher:
     def watch(self, pictures: Sequence[Picture]) -> Result:
         """With the cascade's last word as its assessment."""
         result, self.state = self._stages.fast.watch(pictures, self.state, self.fitted_for, self._rules)
-        if result.cues and self._stages.semantic:
+        if self._stages.semantic and (cues := result.with_agitation(pictures).cues):
             images = [picture.image for picture in result.pictures]
             final, self._budget = assess_within(
-                self._budget, self._stages.semantic, images, result.cues, result.assessment, pictures[-1].time_s
+                self._budget, self._stages.semantic, images, cues, result.assessment, pictures[-1].time_s
             )
             result = replace(result, assessment=final)
         if result.is_ordinary and result.assessment.outcome is not Outcome.FOUND:

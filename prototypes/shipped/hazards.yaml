@@ -2,6 +2,7 @@
 
 fire:
   question: Is there fire or smoke?
+  margin: 0.025
   urgent: true
   sentences:
     - Something is on fire.
@@ -99,7 +100,7 @@ fall:
 
 road_accident:
   question: Is there a traffic accident?
-  moves: true
+  margin: 0.012
   sentences:
     - Two cars collide.
     - A car crash at a junction.

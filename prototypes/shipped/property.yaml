@@ -75,6 +75,7 @@ shoplifting:
 vandalism:
   question: Is someone smashing or defacing property?
   moves: true
+  margin: 0.025
   sentences:
     - Someone sprays graffiti on a wall.
     - A man smashes a car window.

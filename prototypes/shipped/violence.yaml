@@ -3,6 +3,7 @@
 fighting:
   question: Are people fighting or attacking someone?
   moves: true
+  margin: 0.01
   sentences:
     - Two people are fighting.
     - Two men throw punches at each other.
@@ -27,7 +28,6 @@ fighting:
 
 assault:
   looks_like: fighting
-  moves: true
   sentences:
     - A man attacks another person.
     - Someone is punched in the face.
@@ -52,7 +52,6 @@ assault:
 
 abuse:
   looks_like: fighting
-  moves: true
   sentences:
     - An adult hits a child.
     - A carer slaps an elderly person.
@@ -77,6 +76,7 @@ abuse:
 
 weapon:
   question: Is someone holding a gun or a knife?
+  margin: 0.025
   sentences:
     - A person is holding a gun.
     - A man points a pistol.

@@ -56,21 +56,23 @@ def test_trimming_spares_alarms_that_are_not_yet_stored(broker):
     assert broker.main.xrange(ALARMS, "251-0", "251-0")
 
 
-def test_the_channel_is_copied_once_and_a_standby_takes_over_without_loss(broker):
-    stops = [threading.Event(), threading.Event()]
-    for name, stop in zip("ab", stops, strict=True):
-        copier = ChannelCopier(broker, name)
+@pytest.mark.parametrize("payload", [str, lambda number: "the same"], ids=["different", "identical"])
+def test_the_channel_is_copied_exactly_once_as_listeners_come_and_go(broker, payload):
+    def listen():
+        copier, stop = ChannelCopier(broker), threading.Event()
         threading.Thread(target=copier.run, args=[stop], daemon=True).start()
-        eventually(lambda copier=copier: copier.is_listening)
-        time.sleep(0.3)
-    for number in range(40):
-        broker.main.publish(ALARMS, number)
-        time.sleep(0.02)
-        if number == 20:
-            stops[0].set()
+        eventually(lambda: copier.is_listening)
+        return stop
+
+    stops = [listen(), listen()]
+    for number in range(60):
+        broker.main.publish(ALARMS, payload(number))
+        if number % 20 == 10:
+            eventually(lambda number=number: broker.main.xlen(ALARMS) > number)
+            stops.pop(0).set()
+            stops.append(listen())
     time.sleep(0.7)
-    stops[1].set()
-    eventually(lambda: not copier.is_listening)
-    copied = [int(fields[b"alarm"]) for _, fields in broker.main.xrange(ALARMS)]
-    assert sorted(set(copied)) == list(range(40))
-    assert {number for number in copied if copied.count(number) > 1} <= {20, 21, 22}  # only at the handover
+    for stop in stops:
+        stop.set()
+    copied = [fields[b"alarm"].decode() for _, fields in broker.main.xrange(ALARMS)]
+    assert sorted(copied) == sorted(map(payload, range(60)))

@@ -5,20 +5,13 @@ import cv2
 import numpy as np
 import pytest
 
-from cascade.detection import DetectionStage
-from cascade.stages import DefaultFast, Stages
-from configs.settings import DetectionSettings
+from cascade.stages import Stages
 from domain.boxes import Box, Detection
 from domain.rules import Area
 from scanning.playback import Playback
-from tests.rigs.film import LAKESIDE, Played, film, with_figure
+from tests.rigs.film import LAKESIDE, Played, film, stub, with_figure
 
 LEFT = ((0, 0), (0.4, 0), (0.4, 1), (0, 1))
-
-
-def stub(detect=lambda image: [], semantic=None):
-    detector = SimpleNamespace(slow=False, detect=lambda image, side: detect(image))
-    return Stages(DefaultFast(DetectionStage(detector, DetectionSettings(), {})), semantic)
 
 
 @pytest.mark.parametrize("is_blind", [False, True])

@@ -1,12 +1,15 @@
 import json
 import threading
+import time
 import traceback
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import torch
 import transformers
 
+from agents.shared_vlm import SharedVlm
 from configs.models import ModelSettings, VlmSettings
 from domain.errors import ModelError
 from models.hub import model_folder
@@ -41,8 +44,12 @@ class Chat(BaseHTTPRequestHandler):
         self.server.requests.append((self.path, self.headers["Authorization"], request))
         if reply := self.server.reply(request):
             self.send_response(reply[0])
+            for header in reply[2:]:
+                self.send_header(*header)
             self.end_headers()
-            self.wfile.write(reply[1].encode())
+            with suppress(OSError):
+                for part in [reply[1]] if isinstance(reply[1], str) else reply[1]:
+                    self.wfile.write(part.encode())
 
     def log_message(self, *args):
         pass
@@ -113,7 +120,7 @@ def test_sends_the_key_and_a_jpeg_and_reads_the_probabilities(server, remote, st
     assert request["messages"][0]["content"][0]["image_url"]["url"].startswith("data:image/jpeg;base64,/9j/")
 
 
-@pytest.mark.parametrize(("said", "log_odds"), [("**Yes**, there is.", 2), ("no", -2), ("Not sure.", None)])
+@pytest.mark.parametrize(("said", "log_odds"), [("**Yes**, there is.", 3), ("no", -3), ("Not sure.", None)])
 def test_without_probabilities_the_word_counts(server, remote, street, said, log_odds):
     server.reply = lambda request: completion(said)
     assert remote.ask(street, [BUS]).log_odds == (log_odds,)
@@ -121,8 +128,8 @@ def test_without_probabilities_the_word_counts(server, remote, street, said, log
 
 def test_a_server_that_refuses_logprobs_is_asked_without(server, remote, street):
     server.reply = lambda request: (400, "unknown field") if "logprobs" in request else completion("Yes")
-    assert remote.ask(street, [BUS]).log_odds == (2,)
-    assert len(server.requests) == 3
+    assert remote.ask(street, [BUS]).log_odds == (3,)
+    assert len(server.requests) == 5
 
 
 @pytest.mark.parametrize(
@@ -137,6 +144,7 @@ def test_a_server_that_refuses_logprobs_is_asked_without(server, remote, street)
         completion("..."),
         completion(None, reasoning="The user wants a description."),
         completion("<think>The user wants"),
+        completion('{"description": "A bu'),
         None,
     ],
 )
@@ -153,3 +161,49 @@ def test_a_server_that_hangs_is_an_error(server, street):
     with pytest.raises(ModelError, match="did not answer within"):
         client_of(server, timeout_s=0.1).ask(street, [BUS])
     released.set()
+
+
+def test_a_model_that_thinks_its_tokens_away_is_given_more(server, remote, street):
+    """F20."""
+    server.reply = lambda request: truthful(request) if request["max_tokens"] > 500 else completion("<think>Yes, I")
+    assert remote.ask(street, [FIRE]).log_odds[0] < 0
+    assert len(server.requests) == 3
+
+
+@pytest.mark.parametrize(
+    ("said", "log_odds"),
+    [('```json\n{"answer": true}\n```', 3), ('Yes, here it is: {"answer": "false"}', -3), ('{"a": "perhaps"}', None)],
+)
+def test_an_answer_is_taken_out_of_json(server, remote, street, said, log_odds):
+    """F21."""
+    server.reply = lambda request: completion(said)
+    assert remote.ask(street, [BUS]).log_odds == (log_odds,)
+
+
+def test_a_moment_of_being_busy_is_waited_out(server, remote, street):
+    """F22."""
+    server.reply = lambda request: truthful(request) if len(server.requests) > 1 else (503, "Loading.")
+    assert remote.ask(street, []).caption == "People walk past a bus."
+
+
+def test_a_spent_quota_stops_every_worker_until_its_time_is_up(server, broker, street):
+    """F22."""
+    server.reply = lambda request: (429, "Quota exceeded.", ("Retry-After", "2"))
+    workers = [SharedVlm(broker, client_of(server)) for _ in range(3)]
+    for worker in workers:
+        with pytest.raises(ModelError, match="is busy"):
+            worker.ask(street, [BUS])
+    assert len(server.requests) == 1
+    server.reply = truthful
+    time.sleep(2)
+    assert workers[2].ask(street, []).caption
+
+
+def test_a_cold_server_is_waited_for_and_a_trickle_is_not(server, street):
+    """F23."""
+    remote = client_of(server, timeout_s=0.5)
+    server.reply = lambda request: time.sleep(0.8) or truthful(request)
+    assert remote.ask(street, []).caption
+    server.reply = lambda request: (200, (time.sleep(0.1) or " " for _ in range(100)))
+    with pytest.raises(ModelError, match=r"within 0\.5 s"):
+        remote.ask(street, [])

@@ -1,10 +1,14 @@
 """Footage made in memory, and played to the cascade on a fast clock."""
 
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 
 from cameras.picture import Picture
-from configs.settings import AlarmSettings
+from cascade.detection import DetectionStage
+from cascade.stages import DefaultFast, Stages
+from configs.settings import AlarmSettings, DetectionSettings
 from domain.alarm import Alarm
 from domain.rules import Rules
 from nightporter.staging import lakeside, passer_by
@@ -27,6 +31,21 @@ def with_figure(image, across, height_px=190, shade=None):
         where=outline[..., None],
     )
     return scene
+
+
+def stub(detect=lambda image: [], semantic=None):
+    detector = SimpleNamespace(slow=False, detect=lambda image, side: detect(image))
+    return Stages(DefaultFast(DetectionStage(detector, DetectionSettings(), {})), semantic)
+
+
+def with_rain(image, time_s, drops=6):
+    """Streaks in the camera's own light, each in one picture only."""
+    chance, streaks = np.random.default_rng(round(time_s * 1000)), np.zeros_like(image)
+    rows, columns = image.shape[:2]
+    for x, y, length, light in chance.uniform((0, 0, 0.02, 30), (columns, rows, 0.08, 140), (drops, 4)).tolist():
+        ends = (round(x), round(y)), (round(x + length * rows / 5), round(y + length * rows))
+        cv2.line(streaks, *ends, (light,) * 3, max(1, rows // 300), cv2.LINE_AA)
+    return cv2.add(image, streaks)
 
 
 def film(scene, length_s, rate_hz=5):
