@@ -70,19 +70,17 @@ class FastWork:
 
     def _pass_on(self, task: Task, video: list[Picture], result: Result) -> None:
         goes_on = result.cues is not None and self._has_stage_three()
-        stills = tuple(put_clip(self._broker, still(picture)) for picture in result.pictures[: None if goes_on else 1])
         is_awaited = goes_on and task.rules.policy is not Policy.FASTEST
-        finding = task.finding(result.assessment, snapshot=stills[0], is_final=not is_awaited)
-        send_report(self._broker, finding)
-        if goes_on and (cues := result.with_agitation(video).cues):
-            self._ask_stage_three(task, stills, finding, cues)
+        snapshot = put_clip(self._broker, still(result.pictures[0]))
+        send_report(self._broker, finding := task.finding(result.assessment, snapshot, is_final=not is_awaited))
+        if goes_on and (cues := (result := result.for_stage_three(video, task.rules)).cues):
+            others = (put_clip(self._broker, still(picture)) for picture in result.pictures[1:])
+            self._ask_stage_three(task, (snapshot, *others), finding, cues)
 
     def _ask_stage_three(self, task: Task, stills: tuple[ClipRef, ...], so_far: Finding, cues: Cues) -> None:
         if self._has_stage_three():
-            asked = Task(
-                kind=TaskKind.SEMANTIC, camera=task.camera, alarm=task.alarm, video=stills, so_far=so_far, cues=cues
-            )
-            send_task(self._broker, asked)
+            asked = Task(kind=TaskKind.SEMANTIC, camera=task.camera, alarm=task.alarm, video=stills, rules=task.rules)
+            send_task(self._broker, asked.but(so_far=so_far, cues=cues))
 
     def _has_stage_three(self) -> bool:
         return any(Queue.SEMANTIC in other.queues for other in self._process.everyone)

@@ -1,20 +1,24 @@
 """A worker's part in Stage III."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import structlog
 
 from agents.process import Process
+from agents.shared_memory import SharedMemory
 from agents.shared_vlm import SharedVlm
 from broker.cameras import load_state, save_state
 from broker.outputs import count
 from broker.tasks import send_report
 from broker.video import get_clip
 from cameras.decoding import decode_clip
-from cascade.budget import Budget, assess_within
+from cascade.budget import Budget, Visit, assess_within
+from cascade.semantic import Semantic
 from cascade.stages import load_stage_three
 from domain.assessment import Outcome, Stage
 from domain.errors import MessageError, ModelError
+from domain.rules import RouterName
 from domain.task import Task
 from models.remote_vlm import RemoteVlm
 
@@ -28,6 +32,7 @@ class SemanticWork:
     def __init__(self, process: Process) -> None:
         self.problem: str | None = None
         self._broker = process.broker
+        self._memory: SharedMemory | None = None
         self._semantic = load_stage_three(process.settings, self._shared)
         try:
             self._semantic.warm_up()
@@ -44,13 +49,11 @@ class SemanticWork:
             return
         images = [picture.image for ref in task.video for picture in decode_clip(get_clip(self._broker, ref))]
         finding = task.so_far
-        if task.alarm:
-            assessment = self._semantic.assess(images, task.cues, finding.assessment)
-        else:
-            budget = load_state(self._broker, task.camera, Budget) or Budget()
-            assessment, budget = assess_within(
-                budget, self._semantic, images, task.cues, finding.assessment, finding.span.end_s
-            )
+        budget = load_state(self._broker, task.camera, Budget) or Budget()
+        visit = Visit(task.camera, task.rules.router, finding.span.end_s, is_alarm=task.alarm is not None)
+        with self._memory_for(visit.router):
+            assessment, budget = assess_within(budget, self._semantic, images, task.cues, finding.assessment, visit)
+        if not task.alarm:
             save_state(self._broker, task.camera, budget)
         if (last := assessment.trace[-1]).failed or last.stage is Stage.VLM:
             self.problem = last.reason if last.failed else None
@@ -59,3 +62,10 @@ class SemanticWork:
 
     def _shared(self, model: Any) -> Any:
         return SharedVlm(self._broker, model) if isinstance(model, RemoteVlm) else model
+
+    def _memory_for(self, router: RouterName) -> AbstractContextManager[None]:
+        if router is not RouterName.MEMOVAD or not isinstance(self._semantic, Semantic):
+            return nullcontext()
+        memovad = self._semantic.memovad()
+        self._memory = self._memory or SharedMemory(self._broker, memovad.space, memovad.memory)
+        return self._memory.in_step()

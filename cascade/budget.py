@@ -1,23 +1,44 @@
-"""How often a camera that is only watched may take up the VLM. Alarms are not rationed."""
+"""Stage III for one camera: its router, and how often it may take up the VLM. Alarms are not rationed."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from cascade.semantic import StageThree
+from cascade.memovad import Context, MemoVadRouter
+from cascade.semantic import Semantic, StageThree
 from domain.assessment import Assessment, Stage
 from domain.boxes import Image
+from domain.rules import RouterName
 from domain.scene import Cues
 from domain.value import Message
 
 ASK_EVERY_S = 10.0
+BURST = {RouterName.CASCADE: 2, RouterName.MEMOVAD: 30}
+"""What MemoVAD asks now, it need not ask again."""
 
 
 class Budget(Message):
-    asked_s: float | None = None
+    spent: float = 0.0
+    """Calls that time has not yet made up for."""
+    at_s: float = 0.0
+    context: Context = Context()
+
+
+class Visit(NamedTuple):
+    camera: str
+    router: RouterName
+    now_s: float
+    is_alarm: bool = False
 
 
 def assess_within(
-    budget: Budget, semantic: StageThree, images: Sequence[Image], cues: Cues, so_far: Assessment, now_s: float
+    budget: Budget, semantic: StageThree, images: Sequence[Image], cues: Cues, so_far: Assessment, visit: Visit
 ) -> tuple[Assessment, Budget]:
-    may_ask = not semantic.is_rationed or budget.asked_s is None or abs(now_s - budget.asked_s) >= ASK_EVERY_S
-    assessment = semantic.assess(images, cues, so_far, may_ask)
-    return assessment, Budget(asked_s=now_s) if assessment.trace[-1].stage is Stage.VLM else budget
+    if not isinstance(semantic, Semantic):
+        return semantic.assess(images, cues, so_far), budget
+    spent = max(budget.spent - abs(visit.now_s - budget.at_s) / ASK_EVERY_S, 0)
+    may_ask, router = visit.is_alarm or spent + 1 <= BURST[visit.router], None
+    if visit.router is RouterName.MEMOVAD and not cues.suspects_fault:
+        router = MemoVadRouter(semantic.memovad(), visit.camera, budget.context, visit.now_s, visit.is_alarm)
+    assessment = semantic.assess(images, cues, so_far, may_ask, router)
+    spent += assessment.trace[-1].stage is Stage.VLM
+    return assessment, Budget(spent=spent, at_s=visit.now_s, context=router.context if router else budget.context)

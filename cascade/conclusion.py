@@ -12,9 +12,11 @@ from cascade.reconstruction import FittedFor, reconstruct
 from domain import labels
 from domain.assessment import Assessment, Outcome, Step
 from domain.boxes import enclosing
+from domain.rules import Rules
 from domain.scene import Cues
 
 LARGE = 0.01
+UPRIGHT = 0.8
 AGITATION_S = 2.0
 
 
@@ -28,13 +30,18 @@ class Result:
     is_ordinary: bool = False
     """The autoencoder may learn from these pictures."""
 
-    def with_agitation(self, video: Sequence[Picture]) -> "Result":
-        """It costs more than the detector, and so is measured only for Stage III."""
+    def for_stage_three(self, video: Sequence[Picture], rules: Rules) -> "Result":
+        """With what only that needs. Agitation costs more than the detector."""
         if self.cues is None:
             return self
         near = [picture for picture in video if abs(picture.time_s - self.pictures[0].time_s) <= AGITATION_S]
         people = [found.box for found in self.assessment.detections if found.name == "person"]
-        return replace(self, cues=self.cues.but(agitation=agitation(near, people)))
+        width, height = self.pictures[0].size
+        all_upright = bool(people) and all(box.width * width < UPRIGHT * box.height * height for box in people)
+        cues = self.cues.but(agitation=agitation(near, people), all_upright=all_upright)
+        spread = [near[index * len(near) // rules.frames] for index in range(rules.frames)]
+        pictures = [self.pictures[0], *dict.fromkeys(spread)] if spread else self.pictures
+        return replace(self, pictures=pictures, cues=cues)
 
 
 class Stopwatch:
@@ -68,8 +75,9 @@ def concluded(
     if step.outcome is Outcome.NORMAL:
         return Result(so_far.decided_by(clock.timed(step)), pictures)
     # A fire beside a passer-by must stay in what Stage III is shown.
-    changed = [blob.box for blob in sight.looks[index].blobs[:3] if blob.box.area >= LARGE or not so_far.detections]
-    boxes = [*(found.box for found in so_far.detections), *changed]
+    boxes = [found.box for found in so_far.detections]
+    apart = [blob.box for blob in sight.looks[index].blobs[:3] if not any(map(blob.box.shared_area, boxes))]
+    boxes += [box for box in apart if box.area >= LARGE or not boxes]
     cues = Cues(focus=enclosing(boxes) if boxes else None, may_clear=may_clear)
     return Result(so_far.noting(clock.timed(step)), pictures, cues)
 

@@ -17,6 +17,9 @@ from domain.boxes import WHOLE, Image
 CANDIDATES = 3
 """Looks, spread over `STILL_S` or more. Their median has no insect or raindrop in it."""
 MAX_SPECKS_SHARE = 0.01
+PATIENT_LOOKS = 60
+MAX_RESTLESS_SHARE = 0.1
+"""Trees in the wind never hold still. After a minute with nobody seen, the median will have to do."""
 
 
 def learn(state: CameraState, looks: Sequence[Look], detection: DetectionStage) -> CameraState:
@@ -48,6 +51,7 @@ def _learn_from(state: CameraState, look: Look, detection: DetectionStage) -> Ca
     if earlier and time_s - earlier[-1].time_s < 0.7 * STILL_S / (CANDIDATES - 1):
         return state
     state = state.but(candidates=(*earlier[1 - CANDIDATES :], Moment(grey=grey, time_s=time_s)))
+    state = state.but(restless_looks=0 if people or background.fits(grey) else state.restless_looks + 1)
     if people or (empty := _if_still(state)) is None:
         return state
     empty, differences = background.without_strangers(empty)
@@ -67,6 +71,8 @@ def _if_still(state: CameraState) -> Image | None:
     median = np.sort([moment.grey for moment in moments], axis=0)[CANDIDATES // 2]
     ignored = state.background.with_scene(median, 0).ignored_in(median)
     changes = [compare(moment.grey, median, ignored) for moment in moments]
+    if state.restless_looks >= PATIENT_LOOKS and all(change.share <= MAX_RESTLESS_SHARE for change in changes):
+        return median
     are_specks = all(
         change.share <= MAX_SPECKS_SHARE and all(blob.glints for blob in change.blobs) for change in changes
     )

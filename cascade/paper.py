@@ -112,8 +112,6 @@ class PaperFast:
 class PaperSemantic:
     """The VLM's description, named by the nearest centroid, with abstention."""
 
-    is_rationed = False
-
     def __init__(self, models: ModelSettings, settings: SemanticSettings, banks: Banks, wrap: Wrap) -> None:
         self.banks = banks
         self._vlm = OnDemand(lambda: wrap(load_vlm(models)))
@@ -127,11 +125,9 @@ class PaperSemantic:
     def described(self, image: Image) -> tuple[str, str, float]:
         """The caption, the nearest class, and their cosine."""
         caption = self._vlm().ask(image, []).caption
-        return caption, *self._centroids().nearest(caption)
+        return caption, *self._centroids().nearest(self._centroids().embed(caption))
 
-    def assess(self, images: Sequence[Image], cues: Cues, so_far: Assessment, may_ask: bool = True) -> Assessment:
-        if not may_ask:
-            return so_far
+    def assess(self, images: Sequence[Image], cues: Cues, so_far: Assessment) -> Assessment:
         clock = Stopwatch()
         try:
             caption, label, similarity = self.described(images[0])
@@ -154,8 +150,9 @@ class PaperSemantic:
         )
 
 
-def load_paper_semantic(models: ModelSettings, settings: SemanticSettings, wrap: Wrap = unwrapped) -> PaperSemantic:
-    return PaperSemantic(models, settings, load_banks(settings.banks, settings.classes), wrap)
+def load_paper_semantic(settings: Settings, wrap: Wrap = unwrapped) -> PaperSemantic:
+    semantic = settings.semantic
+    return PaperSemantic(settings.models, semantic, load_banks(semantic.banks, semantic.classes), wrap)
 
 
 def _named(seen: Assessment, label: str) -> Assessment:

@@ -7,14 +7,16 @@ from typing import Protocol, TypeVar
 import structlog
 
 from cascade import router, vlm
-from cascade.router import Suspect
+from cascade.memovad import MemoVad
+from cascade.router import CascadeRouter, Router, Suspect
 from cascade.search import around
 from configs.models import ModelSettings, SemanticSettings
+from configs.settings import Settings
 from domain.assessment import Assessment, Outcome, Stage, Step
 from domain.boxes import WHOLE, Box, Image
 from domain.errors import ModelError
-from domain.labels import PERSON, VEHICLE, category_of, in_words
-from domain.scene import Cues
+from domain.labels import PERSON, VEHICLE, Category, in_words
+from domain.scene import Cues, Opinion
 from models.device import choose_device
 from models.encoders import ImageEncoder, SentenceEncoder
 from models.on_demand import OnDemand
@@ -24,9 +26,6 @@ from prototypes.centroids import Centroids
 from prototypes.image_bank import ImageBank, Likeness
 
 log = structlog.get_logger()
-
-AGREEMENT_CONFIDENCE = 0.6
-"""Two weak witnesses that name the same thing. A convention, not a measured rate."""
 
 
 Model = TypeVar("Model")
@@ -39,26 +38,23 @@ class Wrap(Protocol):
 
 
 class StageThree(Protocol):
-    is_rationed: bool
-    """Whether a watch may take up its VLM only now and then."""
-
     def warm_up(self) -> None: ...
 
-    def assess(self, images: Sequence[Image], cues: Cues, so_far: Assessment, may_ask: bool = True) -> Assessment: ...
+    def assess(self, images: Sequence[Image], cues: Cues, so_far: Assessment) -> Assessment: ...
 
 
 class Semantic:
-    is_rationed = True
-
     def __init__(
         self,
-        settings: SemanticSettings,
+        settings: Settings,
         banks: Banks,
         image_bank: Callable[[], ImageBank],
         vlm: Callable[[], Vlm],
         centroids: Callable[[], Centroids],
     ) -> None:
-        self._settings = settings
+        self.memovad = OnDemand(lambda: MemoVad(settings))
+        self._has_student = bool(settings.memovad.weights or settings.memovad.backbone)
+        self._settings = settings.semantic
         self._banks = banks
         self._image_bank = OnDemand(image_bank)
         self._vlm = OnDemand(vlm)
@@ -66,42 +62,49 @@ class Semantic:
 
     def warm_up(self) -> None:
         """Loads every model now. Raises ModelError for one that can't be had."""
+        if self._has_student:
+            self.memovad()
         self._image_bank()
         self._centroids()
         self._vlm()
 
-    def assess(self, images: Sequence[Image], cues: Cues, so_far: Assessment, may_ask: bool = True) -> Assessment:
+    def assess(
+        self, images: Sequence[Image], cues: Cues, so_far: Assessment, may_ask: bool = True, via: Router | None = None
+    ) -> Assessment:
         """`so_far`, with Stage III's steps and score. A model's failure is a step that can't tell, not an error."""
-        started_s = time.perf_counter()
+        started_s, via = time.perf_counter(), via or CascadeRouter(self._settings.ask_score)
         try:
             images = [in_focus(image, cues.focus) for image in images]
-            likeness = self._image_bank().likeness(images[0])
-            ranked = router.suspects(likeness, cues, self._banks)
-            suspects = router.worth_asking(ranked, self._settings.ask_score)
-            undecided = may_ask and so_far.outcome is Outcome.CANT_TELL
-            cause = self._cause(images, likeness, may_clear=cues.may_clear and not suspects) if undecided else None
+            likeness = self._image_bank().likeness(embedding := self._image_bank().embed(images[0]))
+            ranked, doubted = via.weigh(router.suspects(likeness, cues, self._banks), embedding, images)
+            is_undecided = may_ask and so_far.outcome is Outcome.CANT_TELL
+            cause = (
+                self._cause(images, likeness, cues.may_clear and ranked[0].score < self._settings.ask_score)
+                if is_undecided
+                else None
+            )
         except ModelError as error:
             return so_far.noting(_failed(Stage.ROUTER, error, started_s))
-
-        so_far = so_far.but(score=ranked[0].score)
+        so_far, matter = so_far.but(score=ranked[0].score), vlm.Matter(doubted, cause, likeness)
         sure = [suspect for suspect in ranked if suspect.label and suspect.score >= self._settings.sure_score]
-        if not (may_ask and (suspects or cause)):
-            return self._without_vlm(so_far, sure, _routed(ranked[0], bool(suspects), None, started_s))
-
-        routed = _routed(ranked[0], bool(suspects), cause, started_s)
-        started_s = time.perf_counter()
+        routed = _routed(ranked[0], matter.subject, started_s)
+        if matter.subject and (recalled := via.recall(matter.subject)):
+            return self._judged(matter, recalled, so_far, Stage.ROUTER, started_s)
+        if not (may_ask and matter.subject):
+            return self._without_vlm(so_far, sure, routed)
         try:
-            return self._with_vlm(images[0], likeness, suspects, cause, so_far.noting(routed))
+            return self._with_vlm(images[0], matter, so_far.noting(routed), via)
         except ModelError as error:
             return self._without_vlm(so_far, sure, routed).noting(_failed(Stage.VLM, error, started_s))
 
     def _cause(self, images: Sequence[Image], likeness: Likeness, may_clear: bool) -> str | None:
         """What the image bank sees where the change is, if the VLM's agreement would settle the matter."""
-        cause = router.plainly_shown(likeness, self._banks)
+        cause, bank = router.plainly_shown(likeness, self._banks), self._image_bank()
         if cause in (PERSON, VEHICLE):
             return cause
         harmless = may_clear and cause is not None and self._banks[cause].kind is Kind.HARMLESS
-        others = (router.plainly_shown(self._image_bank().likeness(image), self._banks) for image in images[1:])
+        ends = images[1 :: max(1, len(images) - 2)]
+        others = (router.plainly_shown(bank.likeness(bank.embed(image)), self._banks) for image in ends)
         return cause if harmless and all(other == cause for other in others) else None
 
     def _without_vlm(self, so_far: Assessment, sure: list[Suspect], step: Step) -> Assessment:
@@ -110,38 +113,23 @@ class Semantic:
         found = router.prevailing(sure, self._banks)
         reason = f"The picture looks very much like {in_words(found.label)}."
         step = step.but(outcome=Outcome.FOUND, confidence=found.score, reason=reason)
-        return _found(so_far, step, found.label).but(score=found.score)
+        return vlm.found(so_far, step, found.label).but(score=found.score)
 
-    def _with_vlm(
-        self, image: Image, likeness: Likeness, suspects: list[Suspect], cause: str | None, so_far: Assessment
+    def _with_vlm(self, image: Image, matter: vlm.Matter, so_far: Assessment, via: Router) -> Assessment:
+        model, centroids = self._vlm(), self._centroids()
+        started_s, questions = time.perf_counter(), matter.questions(self._banks)
+        answer = model.ask(image, list(questions.values()))
+        meaning, log_odds = centroids.embed(answer.caption), dict(zip(questions, answer.log_odds, strict=True))
+        opinion = Opinion(caption=answer.caption, named=centroids.class_of(meaning), log_odds=log_odds)
+        final = self._judged(matter, opinion, so_far, Stage.VLM, started_s)
+        via.remember(opinion, meaning, final.stage is Stage.VLM and final.category is Category.ANOMALY)
+        return final
+
+    def _judged(
+        self, matter: vlm.Matter, opinion: Opinion, so_far: Assessment, stage: Stage, started_s: float
     ) -> Assessment:
-        model, centroids, banks = self._vlm(), self._centroids(), self._banks
-        started_s = time.perf_counter()
-        questions = [vlm.question_for(suspect.label, banks) for suspect in suspects] or [vlm.ANYONE_QUESTION]
-        answer = model.ask(image, questions)
-        named = centroids.classify(answer.caption)
-        fused = [vlm.fused(each, odds, named, banks) for each, odds in zip(suspects, answer.log_odds, strict=False)]
-        so_far = so_far.but(score=max((suspect.score for suspect in fused), default=so_far.score))
-
-        if anomalies := [suspect for suspect in fused if suspect.score >= self._settings.anomaly_score]:
-            found = router.prevailing(anomalies, banks)
-            label = vlm.sharpened(found.label, max(likeness, key=likeness.__getitem__), named, banks)
-            reason = f"The picture and the VLM's answer together point to {in_words(label)}."
-            step = _step(Stage.VLM, Outcome.FOUND, found.score, reason, started_s)
-            return _found(so_far, step, label, answer.caption if vlm.agrees(named, label, banks) else "")
-
-        if cause and named == cause:
-            if cause in (PERSON, VEHICLE):
-                reason = f"The picture and the VLM's description both show a {in_words(cause)}."
-                step = _step(Stage.VLM, Outcome.FOUND, AGREEMENT_CONFIDENCE, reason, started_s)
-                return _found(so_far, step, cause, answer.caption)
-            if vlm.sees_nobody(answer.log_odds[0], answer.caption):
-                reason = f"The picture and the VLM's description both put the change down to {in_words(cause)}."
-                step = _step(Stage.VLM, Outcome.NORMAL, AGREEMENT_CONFIDENCE, reason, started_s)
-                return so_far.decided_by(step).but(caption=answer.caption)
-
-        reason = "The VLM's answer is too weak to report an anomaly." if suspects else "The VLM names no sure cause."
-        return so_far.noting(_step(Stage.VLM, Outcome.CANT_TELL, so_far.score, reason, started_s))
+        blank = _step(stage, Outcome.CANT_TELL, 0, "", started_s)
+        return vlm.judged(matter, opinion, so_far, blank, self._banks, self._settings.anomaly_score)
 
 
 def in_focus(image: Image, focus: Box | None) -> Image:
@@ -155,11 +143,12 @@ def unwrapped(model: Model) -> Model:
     return model
 
 
-def load_semantic(models: ModelSettings, semantic: SemanticSettings, wrap: Wrap = unwrapped) -> Semantic:
+def load_semantic(settings: Settings, wrap: Wrap = unwrapped) -> Semantic:
     """Reads the banks, and raises SettingsError for a bad one. Each model is loaded when it is first needed."""
+    models, semantic = settings.models, settings.semantic
     banks = load_banks(semantic.banks, semantic.classes)
     return Semantic(
-        semantic,
+        settings,
         banks,
         lambda: ImageBank(banks, wrap(ImageEncoder(models.image_encoder, choose_device(models.device)))),
         lambda: wrap(load_vlm(models)),
@@ -172,17 +161,10 @@ def centroids_for(models: ModelSettings, semantic: SemanticSettings, banks: Bank
     return Centroids(banks, encoder, semantic.centroid_similarity)
 
 
-def _found(so_far: Assessment, step: Step, label: str, caption: str = "") -> Assessment:
-    answer = so_far.decided_by(step)
-    return answer.but(label=label, category=category_of(label), contextual=step.confidence, caption=caption)
-
-
-def _routed(likeliest: Suspect, suspect: bool, cause: str | None, started_s: float) -> Step:
-    if suspect or cause:
-        reason = f"The picture may show {in_words(likeliest.label if suspect else cause or '')}."
-        return _step(Stage.ROUTER, Outcome.CANT_TELL, likeliest.score, reason, started_s)
-    # Not NORMAL: that nothing alarming shows does not explain a change.
-    return _step(Stage.ROUTER, Outcome.CANT_TELL, likeliest.score, "The picture resembles no anomaly.", started_s)
+def _routed(likeliest: Suspect, subject: str | None, started_s: float) -> Step:
+    # Never NORMAL: that nothing alarming shows does not explain a change.
+    reason = f"The picture may show {in_words(subject)}." if subject else "The picture resembles no anomaly."
+    return _step(Stage.ROUTER, Outcome.CANT_TELL, likeliest.score, reason, started_s)
 
 
 def _failed(stage: Stage, error: ModelError, started_s: float) -> Step:

@@ -74,4 +74,4 @@ def load_fast(settings: Settings, wrap: Wrap = unwrapped) -> Fast:
 
 
 def load_stage_three(settings: Settings, wrap: Wrap = unwrapped) -> StageThree:
-    return (load_paper_semantic if settings.paper.enabled else load_semantic)(settings.models, settings.semantic, wrap)
+    return (load_paper_semantic if settings.paper.enabled else load_semantic)(settings, wrap)

@@ -24,6 +24,8 @@ class CameraState(Message):
     accepted_s: float = 0.0
     candidates: tuple[Moment, ...] = ()
     """The last few looks, while a new background is called for."""
+    restless_looks: int = 0
+    """How many in a row have shown nobody, and yet were not still."""
     tracks: Tracks = ()
     examined: tuple[Box, ...] = ()
     """The change that the detector was last shown."""

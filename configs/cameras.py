@@ -10,7 +10,7 @@ from configs.schedule import Stretches, ZoneName
 from configs.section import Section
 from configs.shapes import Shape
 from domain.labels import ACTIVITIES, UNKNOWN, in_words
-from domain.rules import Policy
+from domain.rules import Policy, RouterName
 
 SCHEMES = ("rtsp", "rtsps", "http", "https")
 _AMBIGUOUS = (
@@ -63,13 +63,14 @@ class CameraSettings(SiteSettings):
     )
     loiter_s: float | None = Field(None, ge=0, description="In place of `incidents.loiter_s`.")
     policy: Policy = Field(Policy.BALANCED, description="`fewer_false_alarms`, `balanced` or `fastest`.")
+    router: RouterName | None = Field(None, description="In place of `semantic.router`.")
 
     @field_validator("zones", "masks", mode="before")
     @classmethod
     def _named(cls, shapes: object) -> object:
         return {str(number): shape for number, shape in enumerate(shapes, 1)} if isinstance(shapes, list) else shapes
 
-    @field_validator("policy", mode="before")
+    @field_validator("policy", "router", mode="before")
     @classmethod
     def _in_any_case(cls, policy: object) -> object:
         return policy.strip().lower().replace(" ", "_") if isinstance(policy, str) else policy

@@ -104,13 +104,14 @@ def anchor_paths(tree: Tree, folder: Path) -> None:
     for camera in (section(cameras, name) for name in cameras):
         if "url" in camera:
             camera["url"] = anchored(camera["url"])
-    if "autoencoder" in models:
-        models["autoencoder"] = anchored(models["autoencoder"])
+    for parent, key in ((models, "autoencoder"), (memovad := section(tree, "memovad"), "weights")):
+        if key in parent:
+            parent[key] = anchored(parent[key])
     if isinstance(semantic.get("banks"), list):
         semantic["banks"] = [anchored(bank) for bank in semantic["banks"]]
     # A model is a path if it is weights or if it is there, and otherwise a hub id.
     named = [(models, key) for key in ("detector", "image_encoder", "sentence_encoder")]
-    for parent, key in [*named, (section(models, "vlm"), "model")]:
+    for parent, key in [*named, (section(models, "vlm"), "model"), (memovad, "backbone")]:
         name = parent.get(key)
         is_weights = isinstance(name, str) and name.endswith(".pt") and name != DEFAULT_DETECTOR
         if is_weights or (isinstance(name, str) and Path(anchored(name)).exists()):

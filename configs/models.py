@@ -7,6 +7,7 @@ import platformdirs
 from pydantic import Field, SecretStr
 
 from configs.section import Section, Share
+from domain.rules import RouterName
 
 DEFAULT_DETECTOR = "yolov8n.pt"
 
@@ -48,6 +49,7 @@ class ModelSettings(Section):
 
 class SemanticSettings(Section):
     enabled: bool = Field(True, description="Whether Stage III runs. The `objects` profile turns it off.")
+    router: RouterName = Field(RouterName.CASCADE, description="`cascade`; or `memovad`, as in that profile.")
     banks: list[Path] = Field([], description="Your own sentence banks (YAML), added to the shipped ones.")
     classes: dict[str, list[str]] = Field(
         {}, description="Anomalies of your own, each as some sentences that describe it."

@@ -9,12 +9,13 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, SecretStr, StringConstraints, field_validator, model_validator
 
 from configs.cameras import CameraSettings, SiteSettings
+from configs.memovad import MemoVadSettings
 from configs.models import ModelSettings, PaperSettings, SemanticSettings
 from configs.schedule import ZoneName
 from configs.section import Section, Share
 from domain.errors import SettingsError
 
-Profile = Literal["default", "objects", "paper"]
+Profile = Literal["default", "objects", "memovad", "paper"]
 CameraName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=256)]
 
 
@@ -80,6 +81,7 @@ class Settings(Section):
     incidents: IncidentSettings = IncidentSettings()
     severity: SeveritySettings = SeveritySettings()
     semantic: SemanticSettings = SemanticSettings()
+    memovad: MemoVadSettings = MemoVadSettings()
     paper: PaperSettings = PaperSettings()
     models: ModelSettings = ModelSettings()
 

@@ -8,6 +8,8 @@ from configs.settings import Settings
 from domain.rules import Area, Rules
 from domain.standing import Decisions
 
+VIDEO_FRAMES = 16
+
 
 def site_of(settings: Settings, camera: str) -> str | None:
     return settings.cameras[camera].site if camera in settings.cameras else None
@@ -42,9 +44,12 @@ def is_armed(settings: Settings, decisions: Decisions, camera: str, time_s: floa
 
 
 def rules_of(settings: Settings, name: str) -> Rules:
+    frames = VIDEO_FRAMES if settings.memovad.backbone else 0
     if (camera := settings.cameras.get(name)) is None:
-        return Rules(loiter_s=settings.incidents.loiter_s)
+        return Rules(loiter_s=settings.incidents.loiter_s, router=settings.semantic.router, frames=frames)
     return Rules(
+        router=camera.router or settings.semantic.router,
+        frames=frames,
         area=Area(zones=tuple(camera.zones.values()), masks=tuple(camera.masks.values())),
         policy=camera.policy,
         watch=camera.watch,

@@ -14,6 +14,11 @@ class Policy(StrEnum):
     FASTEST = "fastest"
 
 
+class RouterName(StrEnum):
+    CASCADE = "cascade"
+    MEMOVAD = "memovad"
+
+
 class Area(Value):
     """The part of a picture that matters: its zones, or all of it if there are none, less its masks."""
 
@@ -24,6 +29,9 @@ class Area(Value):
 class Rules(Value):
     area: Area = Area()
     policy: Policy = Policy.BALANCED
+    router: RouterName = RouterName.CASCADE
+    frames: int = 0
+    """How many evenly spread pictures Stage III needs, if its backbone reads video."""
     watch: bool = True
     loiter_s: float = 0.0
     """0 for never."""

@@ -1,7 +1,6 @@
 """Turn pictures and sentences into unit vectors, a row each."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 
 from domain.boxes import Image
 from models.device import quickest_dtype
-from models.hub import blamed_on, loading
+from models.hub import blamed_on, fingerprint, loading
 from models.pictures import as_pil
 
 Vectors = NDArray[np.float32]
@@ -40,7 +39,7 @@ class ImageEncoder:
             self._model.requires_grad_(False)
             self._processor = AutoProcessor.from_pretrained(folder)
             self._tokens = self._model.config.text_config.max_position_embeddings
-        self.identity = _identity(folder, self._model.dtype)
+        self.identity = f"{fingerprint(name)} {self._model.dtype}"
 
     def embed_images(self, images: Sequence[Image]) -> Vectors:
         with blamed_on(self._name):
@@ -71,15 +70,15 @@ class SentenceEncoder:
         with loading(name) as folder:
             from sentence_transformers import SentenceTransformer
 
-            self._model = SentenceTransformer(folder, device=device, local_files_only=True)
-        self.identity = _identity(folder, "float32")
+            self._model = SentenceTransformer(
+                folder, device=device, local_files_only=True, model_kwargs={"dtype": (dtype := quickest_dtype(device))}
+            )
+        self.identity = f"{fingerprint(name)} {dtype}"
 
     def embed_texts(self, texts: Sequence[str]) -> Vectors:
         with blamed_on(self._name):
             return unit(self._model.encode(list(texts), show_progress_bar=False))
 
 
-def _identity(folder: str, dtype: object) -> str:
-    """Hashing gigabytes would slow every start; a folder's weights changed if their time did."""
-    changed_ns = sorted(file.stat().st_mtime_ns for file in Path(folder).glob("*.safetensors"))
-    return f"{Path(folder).absolute()} {changed_ns} {dtype}"
+def embedding_size(sentence_encoder: str) -> int:
+    return len(SentenceEncoder(sentence_encoder, "cpu").embed_texts(["."])[0])

@@ -1,5 +1,6 @@
 """Finds a model's files: in a folder, in the Hugging Face cache, or, failing those, on the hub."""
 
+import hashlib
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -42,6 +43,17 @@ def model_folder(name: str) -> Path:
             f"The model {name} is not on this machine and can't be downloaded ({first_line(error)}). "
             "Connect once, or copy the model's folder here and name that folder in the settings."
         ) from error
+
+
+def fingerprint(name: str) -> str:
+    """The same on every machine for the same weights. It samples them: hashing gigabytes would slow every start."""
+    digest = hashlib.sha256()
+    for path in sorted(model_folder(name).glob("*.safetensors")):
+        with path.open("rb") as file:
+            for offset in range(0, size := path.stat().st_size, size // 64 + 1):
+                file.seek(offset)
+                digest.update(file.read(4096))
+    return digest.hexdigest()[:16]
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from nightporter import cli_research
-from nightporter.invocation import Config, Profile, invoked
+from nightporter.invocation import Config, Json, Profile, invoked
 
 app = typer.Typer(
     help="Checks every security-camera alarm against the video before it wakes anyone. Start with `nightporter demo`.",
@@ -19,12 +19,12 @@ app = typer.Typer(
 
 app.add_typer(cli_research.evaluate, name="eval")
 app.add_typer(cli_research.train, name="train")
+app.add_typer(cli_research.memory, name="memory")
 
 Names = Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Cameras or sites. [default: all]")]
 Duration = Annotated[
     str | None, Option("--for", metavar="TIME", help="Such as 45m or 2h. [default: until the schedule turns]")
 ]
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
 @app.command()

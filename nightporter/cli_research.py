@@ -1,16 +1,25 @@
-"""The command line's `eval` and `train`."""
+"""The command line's `eval`, `train` and `memory`."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from nightporter.invocation import Config, Profile, invoked
+from nightporter.invocation import Config, Json, Profile, invoked
 
 evaluate = typer.Typer(help="Measure accuracy on labelled footage.", no_args_is_help=True)
 train = typer.Typer(help="Train a model.", no_args_is_help=True)
+memory = typer.Typer(help="What MemoVAD remembers.", no_args_is_help=True)
 
+
+class Teacher(StrEnum):
+    NONE = "none"
+    UCA = "uca"
+
+
+Camera = Annotated[str | None, Option(metavar="NAME", help="This camera's.")]
 Out = Annotated[Path | None, Option(metavar="FILE.json", help="Gets the figures. A page is written beside it.")]
 Videos = Annotated[Path | None, Option(metavar="DIR", help="Where the files are. [default: beside the list]")]
 Cached = Annotated[bool, Option("--cache/--no-cache", help="Reuse the models' answers. Times are true only without.")]
@@ -82,3 +91,61 @@ def autoencoder(
         from nightporter.commands.train import autoencoder
 
         autoencoder(paths, out, steps)
+
+
+@train.command()
+def memovad(
+    folder: Annotated[Path, Argument(metavar="DIR", help="Features laid out as UCF-Crime's; or videos, in folders.")],
+    out: Annotated[Path, Option(metavar="FILE", help="Gets the weights. Figures and a page are written beside it.")],
+    teacher: Annotated[Teacher | None, Option(help="[default: uca, if DIR has its sentences]")] = None,
+    seed: Annotated[int, Option(min=0, max=2**31)] = 0,
+    epochs: Annotated[int, Option(min=1)] = 16,
+    config: Config = None,
+    profile: Profile = None,
+) -> None:
+    """Train MemoVAD's student from video labels. Run it again to go on after a stop."""
+    with invoked("train", config, profile) as settings:
+        from nightporter.commands.memovad import train
+
+        train(settings, folder, out, teacher == "uca" if teacher else (folder / "uca").is_dir(), seed, epochs)
+
+
+@evaluate.command()
+def features(
+    folder: Annotated[Path, Argument(metavar="DIR", help="Laid out as UCF-Crime's.")],
+    model: Annotated[Path, Option(metavar="FILE", help="From `train memovad`.")],
+    teacher: Annotated[Teacher, Option(help="UCA's sentences stand in for a VLM.")] = Teacher.NONE,
+    seed: Annotated[int, Option(min=0, max=2**31, help="For the order of the videos.")] = 0,
+    out: Out = None,
+    config: Config = None,
+    profile: Profile = None,
+) -> None:
+    """Measure MemoVAD's frame AUC and query rate on clip features."""
+    with invoked("eval", config, profile) as settings:
+        from nightporter.commands.memovad import evaluate
+
+        evaluate(settings, folder, model, teacher == "uca", seed, out)
+
+
+@memory.command("list")
+def list_entries(camera: Camera = None, as_json: Json = False, config: Config = None, profile: Profile = None) -> None:
+    """List its entries, oldest first."""
+    with invoked("memory", config, profile) as settings:
+        from nightporter.commands.memory import list_entries
+
+        list_entries(settings, camera, as_json)
+
+
+@memory.command()
+def forget(
+    ids: Annotated[list[str] | None, Argument(metavar="[ID]...")] = None,
+    camera: Camera = None,
+    everything: Annotated[bool, Option("--all", help="Every entry.")] = False,
+    config: Config = None,
+    profile: Profile = None,
+) -> None:
+    """Forget entries, so that the VLM is asked afresh."""
+    with invoked("memory", config, profile) as settings:
+        from nightporter.commands.memory import forget
+
+        forget(settings, ids or [], camera, everything)

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 Config = Annotated[
     Path | None, Option("-c", "--config", metavar="FILE", help="Settings. [default: ./nightporter.yaml]")
 ]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Profile = Annotated[
-    str | None, Option(metavar="NAME", help="default; objects, which loads no semantic model; or paper.")
+    str | None, Option(metavar="NAME", help="default; objects, which loads no semantic model; memovad; or paper.")
 ]
 
 

@@ -37,6 +37,10 @@ class Bank(Value):
     """A still picture can't show it, so it never makes a picture suspect."""
     moves: bool = False
     """People who move wildly make it likelier, and calm ones less likely."""
+    lies: bool = False
+    """It is less likely where everybody is upright."""
+    reluctance: float = Field(0, ge=-10, le=10)
+    """Log-odds to add to the VLM's yes. Small models say no of nearly every fight, only less firmly."""
     margin: float = Field(0.02, ge=-1, le=1)
     """It is as likely as not when its cosine beats every calm class's by this much."""
     urgent: bool = False

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from models.encoders import TextEncoder, unit
+from models.encoders import TextEncoder, Vectors, unit
 from prototypes.banks import Banks
 from prototypes.embeddings import embedded
 
@@ -14,11 +14,14 @@ class Centroids:
         self._min_similarity = min_similarity
         self._vectors = unit(np.stack([embedded(bank.sentences, encoder).mean(0) for bank in banks.values()]))
 
-    def classify(self, caption: str) -> str | None:
+    def embed(self, caption: str) -> Vectors:
+        return np.asarray(self._encoder.embed_texts([caption])[0])
+
+    def class_of(self, embedding: Vectors) -> str | None:
         """None, an abstention, when even the nearest centroid is under `min_similarity` (τ_c)."""
-        label, similarity = self.nearest(caption)
+        label, similarity = self.nearest(embedding)
         return label if similarity >= self._min_similarity else None
 
-    def nearest(self, caption: str) -> tuple[str, float]:
-        similarities = self._vectors @ self._encoder.embed_texts([caption])[0]
+    def nearest(self, embedding: Vectors) -> tuple[str, float]:
+        similarities = self._vectors @ embedding
         return self._labels[int(similarities.argmax())], float(similarities.max())

@@ -3,7 +3,7 @@
 import numpy as np
 
 from domain.boxes import Image
-from models.encoders import ImageEncoder
+from models.encoders import ImageEncoder, Vectors
 from prototypes.banks import Banks
 from prototypes.embeddings import embedded
 
@@ -24,8 +24,10 @@ class ImageBank:
             for label, bank in banks.items()
         }
 
-    def likeness(self, image: Image) -> Likeness:
-        picture = self._encoder.embed_images([image])[0]
+    def embed(self, image: Image) -> Vectors:
+        return np.asarray(self._encoder.embed_images([image])[0])
+
+    def likeness(self, picture: Vectors) -> Likeness:
         return {
             label: float(np.sort(sentences @ picture)[-NEAREST_SENTENCES:].mean())
             for label, sentences in self._vectors.items()

@@ -59,15 +59,14 @@ class Replay:
         (span,) = alarm.spans(self._timing.before_s, self._timing.after_s)
         if not (pictures := self._within(span)):
             return Seen(Finding.about(alarm, Assessment(reason="There is no video of the alarm's time.")), None)
-        fast, semantic, watcher = self._stages.fast, self._stages.semantic, self.watcher
+        fast, watcher = self._stages.fast, self.watcher
         rules = self._rules.but(suspicion=watcher.checkup.suspicion)
         result = verifying.glance(fast.detection, min(pictures, key=lambda it: abs(it.time_s - alarm.arrived_s)), rules)
         if result.assessment.outcome is not Outcome.FOUND:
             result = fast.verify(pictures, [span], watcher.state, watcher.fitted_for, rules)
-        final = result.assessment
-        if final.outcome is Outcome.CANT_TELL and semantic and (cues := result.with_agitation(pictures).cues):
-            final = semantic.assess([picture.image for picture in result.pictures], cues, final)
-        return Seen(Finding.about(alarm, final), result.pictures[0])
+        if result.assessment.outcome is Outcome.CANT_TELL:
+            result = watcher.through_stage_three(result, pictures, is_alarm=True)
+        return Seen(Finding.about(alarm, result.assessment), result.pictures[0])
 
     def _within(self, span: Span) -> list[Picture]:
         return [picture for picture in self._recent if span.holds(picture.time_s)]

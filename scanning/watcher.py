@@ -9,7 +9,7 @@ from cameras.lookout import Lookout
 from cameras.picture import Picture
 from cameras.source import READ_TIMEOUT_S
 from cascade import reconstruction, watching
-from cascade.budget import Budget, assess_within
+from cascade.budget import Budget, Visit, assess_within
 from cascade.conclusion import Result
 from cascade.stages import Stages
 from cascade.state import CameraState
@@ -31,6 +31,7 @@ class Watcher:
         self.lookout = Lookout(rules.area)
         self.checkup = Checkup(camera, Baseline())
         self._stages = stages
+        self._camera = camera
         self._rules = rules
         self._budget = Budget()
         self._faults: set[str] = set()
@@ -59,17 +60,21 @@ class Watcher:
     def watch(self, pictures: Sequence[Picture]) -> Result:
         """With the cascade's last word as its assessment."""
         result, self.state = self._stages.fast.watch(pictures, self.state, self.fitted_for, self._rules)
-        if self._stages.semantic and (cues := result.with_agitation(pictures).cues):
-            images = [picture.image for picture in result.pictures]
-            final, self._budget = assess_within(
-                self._budget, self._stages.semantic, images, cues, result.assessment, pictures[-1].time_s
-            )
-            result = replace(result, assessment=final)
+        result = self.through_stage_three(result, pictures)
         if result.is_ordinary and result.assessment.outcome is not Outcome.FOUND:
             small = reconstruction.thumbnail(pictures[-1])
             kept = self._ordinary[reconstruction.light_of(small)]
             kept[:] = [*kept[1 - MAX_PICTURES :], small]
         return result
+
+    def through_stage_three(self, result: Result, video: Sequence[Picture], is_alarm: bool = False) -> Result:
+        if not (self._stages.semantic and (cues := (result := result.for_stage_three(video, self._rules)).cues)):
+            return result
+        images = [picture.image for picture in result.pictures]
+        visit = Visit(self._camera, self._rules.router, video[-1].time_s, is_alarm)
+        final, budget = assess_within(self._budget, self._stages.semantic, images, cues, result.assessment, visit)
+        self._budget = self._budget if is_alarm else budget
+        return replace(result, assessment=final)
 
     def fitted_for(self, picture: Picture) -> reconstruction.Fitted | None:
         """Fitting takes seconds, so it waits until something has come as far as Stage II."""

@@ -76,6 +76,7 @@ explosion:
 
 fall:
   question: Has a person fallen to the floor?
+  lies: true
   sentences:
     - A person has fallen on the floor.
     - A man is lying on the ground.
@@ -101,6 +102,7 @@ fall:
 road_accident:
   question: Is there a traffic accident?
   margin: 0.012
+  reluctance: 0.5
   sentences:
     - Two cars collide.
     - A car crash at a junction.

@@ -95,3 +95,27 @@ ordinary_scene:
     - Bicycles and scooters parked in a row.
     - A grainy view of an empty hall.
     - A screen with text and a logo.
+
+bright_things:
+  kind: ordinary
+  sentences:
+    - A bunch of orange balloons.
+    - Colourful decorations hang outside a shop.
+    - Orange traffic cones on the pavement.
+    - A worker in a bright orange vest.
+    - Autumn leaves on a tree.
+    - A sunset glows over the roofs.
+    - A street lamp glows orange.
+    - Red and yellow flowers in a pot.
+    - A flag flutters on a pole.
+    - Fairy lights twinkle in a window.
+    - A neon sign shines at night.
+    - A brightly coloured poster.
+    - Tail lights glow red.
+    - Sunlight falls on a brick wall.
+    - A pile of oranges on a market stall.
+    - A red parasol on a terrace.
+    - Washing hangs on a line.
+    - A pumpkin on a doorstep.
+    - An amber beacon flashes on a barrier.
+    - A television glows in a dark room.

@@ -3,7 +3,8 @@
 fighting:
   question: Are people fighting or attacking someone?
   moves: true
-  margin: 0.01
+  margin: 0.005
+  reluctance: 1.5
   sentences:
     - Two people are fighting.
     - Two men throw punches at each other.

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cascade.semantic import Semantic, load_semantic
-from configs.models import ModelSettings, SemanticSettings
+from configs.settings import Settings
 from domain.assessment import Assessment, Outcome, Stage
 from domain.boxes import Box
 from domain.errors import ModelError
@@ -38,7 +38,7 @@ def stages(assessment):
 
 @pytest.fixture(scope="module")
 def semantic():
-    return load_semantic(ModelSettings(), SemanticSettings())
+    return load_semantic(Settings())
 
 
 def frame(path, at_s):
@@ -86,11 +86,11 @@ def staged(leads, caption_class=None, log_odds=0.0, caption="Something.", fails=
     likeness = {label: 0.05 if bank.kind is Kind.ANOMALY else 0.1 for label, bank in BANKS.items()}
     likeness |= {label: 0.1 + lead for label, lead in leads.items()}
     return Semantic(
-        SemanticSettings(),
+        Settings(),
         BANKS,
-        model("image bank", likeness=lambda image: likeness),
+        model("image bank", embed=lambda image: None, likeness=lambda embedding: likeness),
         model("vlm", ask=lambda image, questions: Answer(log_odds=(log_odds,) * len(questions), caption=caption)),
-        model("centroids", classify=lambda caption: caption_class),
+        model("centroids", embed=lambda caption: None, class_of=lambda embedding: caption_class),
     )
 
 

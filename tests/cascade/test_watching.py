@@ -43,7 +43,7 @@ def test_a_quiet_hour_makes_no_incident_and_asks_no_model(stages, staged):
             picture.time_s = second
             yield picture
 
-    never = SimpleNamespace(is_rationed=True, assess=lambda *_: pytest.fail("Stage III was asked"))
+    never = SimpleNamespace(assess=lambda *_: pytest.fail("Stage III was asked"))
     played = Played(Stages(stages.fast, never), looping(), [3590])
     assert (played.watched, played.faults, played.outcomes) == ([], [], ["normal"])
 
@@ -138,3 +138,11 @@ def test_a_wary_policy_confirms_less_and_dismisses_no_more(policy, outcome):
 
     pictures = film(lambda time_s: with_figure(LAKESIDE, time_s / 30, 60) if time_s > 6 else LAKESIDE, 16)
     assert Played(stub(detect), pictures, [12], policy=policy).outcomes == [outcome]
+
+
+def test_a_view_that_never_holds_still_gets_a_background_in_the_end():
+    def scene(time_s):
+        return cv2.circle(LAKESIDE.copy(), (round(100 + 8 * math.sin(3 * time_s)), 280), 20, (0, 0, 0), -1)
+
+    scenes = [Played(stub(), film(scene, it, rate_hz=4)).replay.watcher.state.background.scenes for it in (30, 100)]
+    assert list(map(len, scenes)) == [0, 1]

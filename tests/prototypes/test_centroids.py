@@ -30,7 +30,7 @@ def centroids(encoder):
     ],
 )
 def test_names_a_caption_or_abstains(centroids, caption, label):
-    assert centroids.classify(caption) == label
+    assert centroids.class_of(centroids.embed(caption)) == label
 
 
 def test_only_an_edited_class_is_embedded_again(encoder, tmp_path, monkeypatch):
@@ -42,4 +42,4 @@ def test_only_an_edited_class_is_embedded_again(encoder, tmp_path, monkeypatch):
     Centroids(banks, encoder, TAU_C)
     extended = Centroids(banks | {"open_gate": Bank(sentences=sentences)}, encoder, TAU_C)
     assert embedded == [banks["fire"].sentences, sentences]
-    assert extended.classify(sentences[0]) == "open_gate"
+    assert extended.class_of(extended.embed(sentences[0])) == "open_gate"

@@ -1,0 +1,154 @@
+"""MemoVAD's student: context (Eq. 4), evidence (Eqs. 10 to 12), retrieval (5, 6), adapter (8, 9), score (16)."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+import safetensors.torch
+import torch
+from numpy.typing import NDArray
+from pydantic import ValidationError
+from torch import Tensor, nn
+
+from domain.errors import SettingsError
+from domain.value import Message
+
+HEADS = 4
+ADAPTER_RATIO = 4
+
+
+class Design(Message):
+    """Stored with the weights."""
+
+    backbone: str
+    """A model's name, or `features` for feature files."""
+    input_size: int
+    sentence_encoder: str
+    semantic_size: int
+    """A teacher's answer: its sentence's embedding, and its verdict."""
+    width: int = 64
+    window: int = 4
+    """L, in clips. With 1 there is no temporal context encoder."""
+    fusion: Literal["adapter", "sum"] = "adapter"
+    uncertain: float = 0.5
+    """τ_unc, as chosen on the validation videos."""
+
+
+class Recalled(NamedTuple):
+    """For each clip, the entries of the memory that it may attend to, padded to one length."""
+
+    keys: Tensor
+    values: Tensor
+    is_there: Tensor
+
+
+class Student(nn.Module):
+    def __init__(self, design: Design) -> None:
+        super().__init__()
+        self.design, width = design, design.width
+        self.mean = nn.Buffer(torch.zeros(design.input_size))
+        self.scale = nn.Buffer(torch.ones(()))
+        self.embed = nn.Sequential(
+            nn.Dropout(0.2),
+            nn.Linear(design.input_size, 4 * width),
+            nn.GELU(),
+            nn.Dropout(0.5),
+            nn.Linear(4 * width, width),
+        )
+        self.positions = nn.Parameter(0.02 * torch.randn(design.window, width))
+        layer = nn.TransformerEncoderLayer(width, HEADS, width, 0.0, "gelu", batch_first=True, norm_first=True)
+        self.context = nn.TransformerEncoder(layer, 2, enable_nested_tensor=False)
+        self.causal = nn.Buffer(nn.Transformer.generate_square_subsequent_mask(design.window), persistent=False)
+        self.gating = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, 2), nn.Softplus())
+        self.query, self.key = (nn.Linear(width, width, bias=False) for _ in range(2))
+        self.sharpness, self.null = nn.Parameter(torch.linspace(0, 8, HEADS)), nn.Parameter(torch.full((HEADS,), -1.0))
+        self.value = nn.Sequential(nn.Dropout(0.3), nn.Linear(design.semantic_size, width))
+        self.adapter = nn.Sequential(
+            nn.Linear(2 * width, 2 * width // ADAPTER_RATIO), nn.GELU(), nn.Linear(2 * width // ADAPTER_RATIO, width)
+        )
+        self.alpha = nn.Parameter(torch.zeros(()))
+        self.norm, self.head = nn.LayerNorm(width), nn.Linear(width, 1)
+        self.distil = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, design.semantic_size))
+
+    def encoded(self, features: Tensor) -> Tensor:
+        """h_pre for (videos, clips, features). Each clip's window is computed afresh, so streaming gives the same."""
+        clips, window = self.embed((features - self.mean) / self.scale), self.design.window
+        if window == 1:
+            return clips
+        # Before a stream's start, its first clip stands in.
+        history = (torch.arange(clips.shape[1])[:, None] + torch.arange(1 - window, 1)).clamp(min=0)
+        windows = (clips[:, history] + self.positions).flatten(0, 1)
+        return self.context(windows, mask=self.causal, is_causal=True)[:, -1].view_as(clips)
+
+    def dirichlet(self, encoded: Tensor) -> Tensor:
+        """α, for normal and anomalous."""
+        return self.gating(encoded) + 1
+
+    def enriched(self, encoded: Tensor, recalled: Recalled) -> Tensor:
+        queries, keys = (it.unflatten(-1, (HEADS, -1)) for it in (self.query(encoded), self.key(recalled.keys)))
+        learned = (queries.unsqueeze(-3) * keys).mean(-1)
+        alike = torch.cosine_similarity(encoded.unsqueeze(-2), recalled.keys, dim=-1).unsqueeze(-1)
+        logits = (learned + self.sharpness * (alike - 1)).masked_fill(~recalled.is_there.unsqueeze(-1), -torch.inf)
+        # The null slot lets a clip attend to nothing, and gives an empty memory a meaning.
+        weights = torch.cat([logits, self.null.expand(*logits.shape[:-2], 1, HEADS)], -2).softmax(-2)[..., :-1, :]
+        semantic = (weights.unsqueeze(-1) * self.value(recalled.values).unflatten(-1, (HEADS, -1))).sum(-3).flatten(-2)
+        if self.design.fusion == "sum":
+            return self.norm(encoded + semantic)
+        return self.norm(encoded + self.alpha * self.adapter(torch.cat([encoded, semantic], -1)))
+
+    def logits(self, enriched: Tensor) -> Tensor:
+        return self.head(enriched).squeeze(-1)
+
+
+class Reading(NamedTuple):
+    key: NDArray[np.float32]
+    uncertainty: float
+    belief: float
+    """The evidence's own share for an anomaly."""
+
+
+class Reader:
+    """A trained student, for arrays."""
+
+    def __init__(self, student: Student) -> None:
+        self._student = student.eval()
+        self.design = student.design
+
+    @torch.inference_mode()
+    def read(self, features: NDArray[np.float32]) -> list[Reading]:
+        """For each of one stream's clips, in order."""
+        encoded = self._student.encoded(torch.from_numpy(features)[None])[0]
+        alpha = self._student.dirichlet(encoded).numpy()
+        return list(map(Reading, encoded.numpy(), (2 / alpha.sum(1)).tolist(), (alpha[:, 1] / alpha.sum(1)).tolist()))
+
+    @torch.inference_mode()
+    def log_odds(
+        self, key: NDArray[np.float32], memories: list[tuple[NDArray[np.float32], NDArray[np.float32]]]
+    ) -> float:
+        sizes = self.design.width, self.design.semantic_size
+        keys, values = (np.array([it[part] for it in memories], np.float32).reshape(-1, sizes[part]) for part in (0, 1))
+        recalled = Recalled(
+            torch.from_numpy(keys), torch.from_numpy(values), torch.ones(len(memories), dtype=torch.bool)
+        )
+        return float(self._student.logits(self._student.enriched(torch.from_numpy(key), recalled)))
+
+
+def save(student: Student, path: Path) -> None:
+    path.write_bytes(safetensors.torch.save(student.state_dict(), {"design": student.design.model_dump_json()}))
+
+
+def load(path: Path, backbone: str, sentence_encoder: str) -> Reader:
+    try:
+        with safetensors.safe_open(path, "pt") as file:
+            student = Student(Design.model_validate_json((file.metadata() or {})["design"]))
+        student.load_state_dict(weights := safetensors.torch.load_file(path))
+    except (OSError, KeyError, RuntimeError, ValidationError, safetensors.SafetensorError):
+        raise SettingsError(f"{path}: this is missing, damaged, or not from `nightporter train memovad`.") from None
+    if not all(tensor.isfinite().all() for tensor in weights.values()):
+        raise SettingsError(f"{path}: some of these weights are not numbers.")
+    for part, name in (("backbone", backbone), ("sentence_encoder", sentence_encoder)):
+        if (trained_for := getattr(student.design, part)) != name:
+            raise SettingsError(
+                f"{path}: these weights are for the {part.replace('_', ' ')} {trained_for}, not {name}."
+            )
+    return Reader(student)
