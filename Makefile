@@ -5,7 +5,7 @@ demo: install
 	.venv/bin/nightporter demo
 
 test: install
-	@scripts/install-programs redis-server ffmpeg mediamtx
+	@scripts/install-programs redis-server ffmpeg mosquitto chromium mediamtx
 	PATH="$(CURDIR)/.venv/bin:$(CURDIR)/.tools/bin:$$PATH" pytest
 
 lint: install

@@ -2,18 +2,23 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 import structlog
 from filelock import FileLock, Timeout
 from sqlalchemy import Connection
+from sqlalchemy.exc import DatabaseError
 
 from agents.archivist import Archivist
+from agents.courier import Courier
+from agents.housekeeping import beat_outward, prune_for_ever
+from agents.listeners import start_listening
 from agents.needs import why_no_answer
 from agents.process import Process, options, run
 from broker.alarms import ALARMS, alarm_in, trim_alarms
 from broker.outputs import count, publish
-from broker.standing import COMMANDS, command_in, proclaim
+from broker.standing import COMMANDS, command_in, proclaim, teach
 from broker.streams import Consumer, Entry
 from broker.tasks import REPORTS, report_in
 from connectors.channel import ChannelCopier
@@ -25,14 +30,17 @@ from domain.presence import Role
 from domain.standing import Command, Standing
 from domain.task import Finding, Recording
 from incidents import database
+from incidents.judging import incident_of
 from incidents.ledger import Ledger
+from incidents.outbox import Outbox
+from incidents.retention import DAY_S, spend_reserve
 from incidents.store import Store
 
 log = structlog.get_logger()
 
 GROUP = "coordinator"
 BATCH = 50
-TRIM_EVERY_S = 60
+TRIM_EVERY_S = 20
 _READERS: dict[str, tuple[str, Callable[[Entry], object]]] = {
     ALARMS: ("alarm", alarm_in),
     REPORTS: ("finding", report_in),
@@ -56,28 +64,55 @@ class Coordinator:
         self._consumer = Consumer(self._broker, GROUP, GROUP, [ALARMS, REPORTS, COMMANDS])
         self._is_serving = False
         self._proclaimed: Standing | None = None
-        copier = ChannelCopier(self._broker)
-        process.describe = lambda: {"is_ready": self._is_serving and copier.is_listening}
+        self._courier = Courier(process.settings)
+        self._cried: set[str] = set()
+        copier, inlets = ChannelCopier(self._broker), start_listening(process)
+        process.describe = lambda: {
+            "is_ready": self._is_serving and copier.is_listening,
+            "problem": " ".join(
+                filter(None, [*self._courier.problems(self._broker.now_s()), *(it.fault for it in inlets)])
+            )
+            or None,
+            "sources": {inlet.name: inlet.problem for inlet in inlets},
+        }
         process.keep(lambda: copier.run(process.stop))
         process.keep(self._serve)
+        process.keep(partial(prune_for_ever, process))
+        if url := process.settings.heartbeat_url:
+            process.keep(partial(beat_outward, process, url.get_secret_value(), lambda: self._is_serving))
 
     def _serve(self) -> None:
         self._is_serving, self._proclaimed = False, None
         self._consumer.join()
-        with self._engine.connect() as connection:
-            ledger = Ledger(Store(connection), self._process.settings)
-            entries, trim_s = self._consumer.unfinished(), 0.0
-            while not self._process.stop.is_set():
-                self._round(ledger, connection, entries)
-                self._is_serving = True
-                if time.monotonic() >= trim_s:
-                    trim_s = time.monotonic() + TRIM_EVERY_S
-                    trim_alarms(self._broker, GROUP)
-                wait_s = min(ledger.next_deadline_s() - self._broker.now_s(), 0.05 if self._archivist.is_busy else 1)
-                entries = self._consumer.read(wait_s, BATCH)
+        try:
+            with self._engine.connect() as connection:
+                self._serve_on(connection)
+        except DatabaseError as error:
+            self._do_without_database(str(error.orig))
 
-    def _round(self, ledger: Ledger, connection: Connection, entries: Sequence[Entry]) -> None:
-        """Nothing is acknowledged or published before it is on disk."""
+    def _serve_on(self, connection: Connection) -> None:
+        settings, store = self._process.settings, Store(connection)
+        ledger = Ledger(store, settings, outbox := Outbox(connection, settings))
+        outbox.reroute()
+        entries, trim_s = self._consumer.unfinished(), 0.0
+        while not self._process.stop.is_set():
+            if time.monotonic() >= trim_s:
+                trim_s, lives_days = (
+                    time.monotonic() + TRIM_EVERY_S,
+                    (settings.retention.days, settings.retention.real_days),
+                )
+                trim_alarms(self._broker, GROUP)
+                store.expire(*(self._broker.now_s() - days * DAY_S for days in lives_days))
+            self._round(ledger, outbox, connection, entries)
+            self._is_serving = True
+            self._cried.clear()
+            is_busy = self._archivist.is_busy or self._courier.is_busy
+            entries = self._consumer.read(
+                min(ledger.next_deadline_s() - self._broker.now_s(), 0.02 if is_busy else 1), BATCH
+            )
+
+    def _round(self, ledger: Ledger, outbox: Outbox, connection: Connection, entries: Sequence[Entry]) -> None:
+        """Nothing is acknowledged, published or sent before it is on disk."""
         done = []
         for entry, owner, clip in self._archivist.finished_clips():
             if isinstance(owner, Recording):
@@ -87,14 +122,39 @@ class Coordinator:
             done.append(entry)
         done += [entry for entry in entries if self._take(ledger, entry)]
         ledger.settle(self._broker.now_s(), lambda alarm: why_no_answer(alarm, self._process.everyone))
+        self._courier.collect(outbox, self._broker.now_s())
         connection.commit()
-        self._publish(Store(connection))
+        self._publish(store := Store(connection))
+        self._courier.dispatch(outbox, self._broker.now_s())
         if (standing := ledger.standing) != self._proclaimed:
+            if self._proclaimed is None or standing.feedback != self._proclaimed.feedback:
+                teach(self._broker, store.corrections())
             proclaim(self._broker, standing)
             self._proclaimed = standing
         connection.commit()
-        for entry in done:
-            (self._consumer.acknowledge if entry.stream == ALARMS else self._consumer.finish)(entry)
+        self._consumer.acknowledge([entry for entry in done if entry.stream == ALARMS])
+        self._consumer.finish([entry for entry in done if entry.stream != ALARMS])
+
+    def _do_without_database(self, cause: str) -> None:
+        """All work stays in Redis until it can be written again. Meanwhile an overdue alarm is sent on unchecked."""
+        if cause not in self._cried:
+            log.error("The database can't be written, and is tried again.", cause=cause)
+            spend_reserve(self._process.settings.data_dir)
+            self._cried.add(cause)
+        self._consumer.read(0, BATCH)
+        seen = Assessment(reason=f"It could not be checked, because Nightporter's database can't be written: {cause}.")
+        overdue_s = self._broker.now_s() - self._process.settings.alarms.deadline_s
+        for entry in self._consumer.unfinished():
+            with suppress(MessageError):
+                if (
+                    entry.stream == ALARMS
+                    and entry.time_s < overdue_s
+                    and (alarm := alarm_in(entry)).camera not in self._cried
+                ):
+                    self._cried.add(alarm.camera)
+                    self._courier.cry_out(
+                        incident_of(Finding.about(alarm, seen), self._process.settings).but(id=alarm.key)
+                    )
 
     def _take(self, ledger: Ledger, entry: Entry) -> bool:
         """Whether that is all there is to do for it."""

@@ -74,8 +74,8 @@ class FastWork:
         snapshot = put_clip(self._broker, still(result.pictures[0]))
         send_report(self._broker, finding := task.finding(result.assessment, snapshot, is_final=not is_awaited))
         if goes_on and (cues := (result := result.for_stage_three(video, task.rules)).cues):
-            others = (put_clip(self._broker, still(picture)) for picture in result.pictures[1:])
-            self._ask_stage_three(task, (snapshot, *others), finding, cues)
+            stills = tuple(put_clip(self._broker, still(picture)) for picture in result.pictures)
+            self._ask_stage_three(task, stills, finding, cues)
 
     def _ask_stage_three(self, task: Task, stills: tuple[ClipRef, ...], so_far: Finding, cues: Cues) -> None:
         if self._has_stage_three():

@@ -57,7 +57,9 @@ class Post:
         suspicion = load_state(self._broker, self._name, Suspicion)
         accepted_s = self._process.standing.decisions.accepted_s.get(self._name, 0)
         own = self.reader.lateness if self._lookout.freeze.since_s is None else STUCK.reason
-        return self._rules.but(accepted_s=accepted_s, suspicion=suspicion.reason if suspicion else own)
+        return self._rules.but(
+            area=self._lookout.area, accepted_s=accepted_s, suspicion=suspicion.reason if suspicion else own
+        )
 
     def _watch(self) -> None:
         while not self._process.stop.wait(LOOK_EVERY_S - self._broker.now_s() % LOOK_EVERY_S):
@@ -78,6 +80,7 @@ class Post:
 
     def _look(self, picture: Picture) -> None:
         self._looked_s = picture.time_s
+        self._lookout.area = self._process.standing.decisions.areas.get(self._name, self._rules.area)
         age_s = picture.time_s - self._still.span.end_s if self._still else math.inf
         if self._lookout.look(picture):
             self._stirred_s = picture.time_s

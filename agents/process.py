@@ -53,7 +53,7 @@ class Process:
         self._threads: list[threading.Thread] = []
         self._failure: NightporterError | None = None
 
-    def keep(self, job: Callable[[], None]) -> None:
+    def keep(self, job: Callable[[], None], is_awaited: bool = True) -> None:
         """Runs a job in a thread, and again whenever it fails. A failure that the user must mend stops the process."""
 
         def run() -> None:
@@ -77,8 +77,8 @@ class Process:
                     last_failure = repr(error)
                 self.stop.wait(RETRY_S)
 
-        self._threads.append(threading.Thread(target=run, daemon=True))
-        self._threads[-1].start()
+        (thread := threading.Thread(target=run, daemon=True)).start()
+        self._threads += [thread] * is_awaited
 
     def beat_until_stopped(self) -> None:
         notices = Notices()
@@ -109,7 +109,7 @@ class Process:
 
 
 def options(role: Role, about: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog=f"python -m agents.{role}", description=about)
+    parser = argparse.ArgumentParser(prog=f"python -m {role.module}", description=about)
     parser.add_argument("-c", "--config", type=Path, metavar="FILE", help="settings (default: ./nightporter.yaml)")
     parser.add_argument("--profile", choices=get_args(Profile), help="a set of defaults")
     parser.add_argument("--supervised", action="store_true", help=argparse.SUPPRESS)

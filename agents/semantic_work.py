@@ -1,6 +1,8 @@
 """A worker's part in Stage III."""
 
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import structlog
@@ -10,6 +12,8 @@ from agents.shared_memory import SharedMemory
 from agents.shared_vlm import SharedVlm
 from broker.cameras import load_state, save_state
 from broker.outputs import count
+from broker.phrases import answer_one
+from broker.standing import corrections_at
 from broker.tasks import send_report
 from broker.video import get_clip
 from cameras.decoding import decode_clip
@@ -31,7 +35,9 @@ STALE_S = 15.0
 class SemanticWork:
     def __init__(self, process: Process) -> None:
         self.problem: str | None = None
+        self._process = process
         self._broker = process.broker
+        self._marks, self._are_marks_remembered = "", True
         self._memory: SharedMemory | None = None
         self._semantic = load_stage_three(process.settings, self._shared)
         try:
@@ -40,6 +46,8 @@ class SemanticWork:
             # The fast stages still give verdicts, and the model is tried again as tasks need it.
             self.problem = str(error)
             log.error("Stage III is not whole.", cause=self.problem)
+        if isinstance(self._semantic, Semantic):
+            process.keep(partial(self._answer_searches, self._semantic))
 
     def do(self, task: Task) -> None:
         if task.so_far is None or task.cues is None:
@@ -51,21 +59,38 @@ class SemanticWork:
         finding = task.so_far
         budget = load_state(self._broker, task.camera, Budget) or Budget()
         visit = Visit(task.camera, task.rules.router, finding.span.end_s, is_alarm=task.alarm is not None)
-        with self._memory_for(visit.router):
+        with self._up_to_date(visit.router):
             assessment, budget = assess_within(budget, self._semantic, images, task.cues, finding.assessment, visit)
         if not task.alarm:
             save_state(self._broker, task.camera, budget)
         if (last := assessment.trace[-1]).failed or last.stage is Stage.VLM:
             self.problem = last.reason if last.failed else None
+            count(self._broker, "failed_model_calls" if last.failed else "vlm_calls")
         if task.alarm or assessment.outcome is Outcome.FOUND:
             send_report(self._broker, finding.but(assessment=assessment, is_final=True))
 
     def _shared(self, model: Any) -> Any:
         return SharedVlm(self._broker, model) if isinstance(model, RemoteVlm) else model
 
-    def _memory_for(self, router: RouterName) -> AbstractContextManager[None]:
-        if router is not RouterName.MEMOVAD or not isinstance(self._semantic, Semantic):
-            return nullcontext()
-        memovad = self._semantic.memovad()
+    @contextmanager
+    def _up_to_date(self, router: RouterName) -> Iterator[None]:
+        """With the operators' marks, and with what other workers have put in the memory."""
+        semantic, marks = self._semantic, self._process.standing.feedback
+        if isinstance(semantic, Semantic) and marks != self._marks:
+            semantic.learn_from(corrections_at(self._broker).items)
+            self._marks, self._are_marks_remembered = marks, False
+        if router is not RouterName.MEMOVAD or not isinstance(semantic, Semantic):
+            yield
+            return
+        memovad = semantic.memovad()
         self._memory = self._memory or SharedMemory(self._broker, memovad.space, memovad.memory)
-        return self._memory.in_step()
+        with self._memory.in_step():
+            if not self._are_marks_remembered:
+                memovad.learn_from(semantic.feedback.corrections, self._broker.now_s())
+                self._are_marks_remembered = True
+            yield
+
+    def _answer_searches(self, semantic: Semantic) -> None:
+        while not self._process.stop.is_set():
+            with suppress(ModelError):
+                answer_one(self._broker, semantic.phrase)

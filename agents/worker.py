@@ -71,7 +71,7 @@ class Worker:
         while not process.stop.is_set():
             for entry in entries:
                 self._do(entry, work)
-                consumer.finish(entry)
+                consumer.finish([entry])
             entries = []
             if process.everyone and time.monotonic() >= inherit_s:
                 inherit_s = time.monotonic() + INHERIT_EVERY_S

@@ -41,8 +41,9 @@ class Heard(NamedTuple):
     listening_since_s: float
 
 
-def append_alarm(broker: Broker, payload: bytes) -> None:
-    broker.main.xadd(ALARMS, {"alarm": payload})
+def append_alarm(broker: Broker, payload: bytes, heard_s: float | None = None) -> str:
+    """Returns the entry's id, which is the alarm's if it has none of its own."""
+    return str(broker.main.xadd(ALARMS, {"alarm": payload, **({"heard_s": heard_s} if heard_s else {})}).decode())
 
 
 def append_heard(broker: Broker, alarms: Iterable[Heard]) -> None:

@@ -78,15 +78,20 @@ class Consumer:
                         if pending["times_delivered"] < MAX_DELIVERIES:
                             inherited.append(entry)
                         else:
-                            self.finish(entry)
+                            self.finish([entry])
         return inherited
 
-    def acknowledge(self, entry: Entry) -> None:
-        self._broker.main.xack(entry.stream, self._group, entry.id)
+    def acknowledge(self, entries: Sequence[Entry], delete: bool = False) -> None:
+        pipeline = self._broker.main.pipeline()
+        for entry in entries:
+            pipeline.xack(entry.stream, self._group, entry.id)
+            if delete:
+                pipeline.xdel(entry.stream, entry.id)
+        pipeline.execute()
 
-    def finish(self, entry: Entry) -> None:
-        """Acknowledges it and deletes it, for a stream that nobody else reads."""
-        self._broker.main.pipeline().xack(entry.stream, self._group, entry.id).xdel(entry.stream, entry.id).execute()
+    def finish(self, entries: Sequence[Entry]) -> None:
+        """Acknowledges them and deletes them, for a stream that nobody else reads."""
+        self.acknowledge(entries, delete=True)
 
     def _read(self, streams: Sequence[str], start: str, count: int | None, block_ms: int | None) -> list[Entry]:
         reply = self._broker.main.xreadgroup(self._group, self._name, dict.fromkeys(streams, start), count, block_ms)

@@ -16,7 +16,7 @@ _BOX_SHAPE = (270, 480)
 @lru_cache(maxsize=512)
 def ignored_in(shape: tuple[int, ...], area: Area, overlays: tuple[Box, ...] = ()) -> NDArray[np.bool_]:
     ignored = np.full(shape, bool(area.zones), np.uint8)
-    for polygons, value in ((area.zones, 0), (area.masks, 1)):
+    for polygons, value in ((area.zones, 0), (area.masks + area.motion_masks, 1)):
         for polygon in polygons:
             cv2.fillPoly(ignored, [np.round(np.array(polygon) * shape[::-1]).astype(np.int32)], value)
     for overlay in overlays:
@@ -26,5 +26,5 @@ def ignored_in(shape: tuple[int, ...], area: Area, overlays: tuple[Box, ...] = (
 
 def counts_in(area: Area, box: Box) -> bool:
     """Whether a thing stands in the area, or has a good part of itself there."""
-    inside = ~ignored_in(_BOX_SHAPE, area)[box.slices(_BOX_SHAPE)]
+    inside = ~ignored_in(_BOX_SHAPE, area.but(motion_masks=()))[box.slices(_BOX_SHAPE)]
     return bool(inside[-1, inside.shape[1] // 2] or inside.mean() >= MIN_SHARE)

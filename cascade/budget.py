@@ -39,6 +39,6 @@ def assess_within(
     may_ask, router = visit.is_alarm or spent + 1 <= BURST[visit.router], None
     if visit.router is RouterName.MEMOVAD and not cues.suspects_fault:
         router = MemoVadRouter(semantic.memovad(), visit.camera, budget.context, visit.now_s, visit.is_alarm)
-    assessment = semantic.assess(images, cues, so_far, may_ask, router)
+    assessment = semantic.assess(images, cues.but(camera=visit.camera), so_far, may_ask, router)
     spent += assessment.trace[-1].stage is Stage.VLM
     return assessment, Budget(spent=spent, at_s=visit.now_s, context=router.context if router else budget.context)

@@ -16,6 +16,7 @@ from domain.rules import Rules
 from domain.scene import Cues
 
 LARGE = 0.01
+STIRRING = -3.0
 UPRIGHT = 0.8
 AGITATION_S = 2.0
 
@@ -38,9 +39,13 @@ class Result:
         people = [found.box for found in self.assessment.detections if found.name == "person"]
         width, height = self.pictures[0].size
         all_upright = bool(people) and all(box.width * width < UPRIGHT * box.height * height for box in people)
-        cues = self.cues.but(agitation=agitation(near, people), all_upright=all_upright)
+        wildest = agitation(near, people) if people or self.assessment.label == labels.UNKNOWN else None
+        cues = self.cues.but(agitation=wildest and wildest.level, all_upright=all_upright)
         spread = [near[index * len(near) // rules.frames] for index in range(rules.frames)]
-        pictures = [self.pictures[0], *dict.fromkeys(spread)] if spread else self.pictures
+        pictures = [self.pictures[0], *(dict.fromkeys(spread) or self.pictures[1:])]
+        if wildest and wildest.level >= STIRRING and not cues.may_clear:
+            # The detector is surest of people at their calmest, so the first picture seldom shows the blow.
+            return replace(self, pictures=[*pictures, wildest.picture], cues=cues.but(wildest=wildest.place))
         return replace(self, pictures=pictures, cues=cues)
 
 

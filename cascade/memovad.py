@@ -12,6 +12,7 @@ from cascade.gating import Gate
 from cascade.router import MAX_SUSPECTS, Suspect, Weighed
 from configs.settings import Settings
 from domain.boxes import Image
+from domain.feedback import Correction
 from domain.scene import Opinion
 from domain.value import Value
 from models.cache import content_hash
@@ -19,6 +20,8 @@ from models.device import choose_device
 from models.encoders import unit
 from models.hub import fingerprint
 from models.video_encoder import VideoEncoder
+from prototypes.feedback import opinion_in
+from prototypes.image_bank import vector_of
 from prototypes.memory import Entry, Match, SemanticMemory, Vector
 
 if TYPE_CHECKING:
@@ -28,6 +31,7 @@ CENTRE_SHARE = 0.5
 CENTRE_CLIPS = 100
 """A camera's clips all look alike, so part of their mean is taken off, more of it the more clips it has shown."""
 VERDICT_WEIGHT = 5.0
+FADING = 0.05
 
 
 class Context(Value):
@@ -38,6 +42,13 @@ class Context(Value):
     space: str = ""
     centre: SkipValidation[Vector | None] = None
     history: SkipValidation[Sequence[Vector]] = ()
+    peak: float = -100.0
+    """The highest recent log-odds."""
+
+    def scored(self, log_odds: float) -> tuple[float, "Context"]:
+        """What has just been suspect stays a little so: incidents outlast the moment that gives them away."""
+        peak = max(log_odds, self.peak - FADING)
+        return (log_odds + peak) / 2, self.but(peak=peak)
 
     def after(self, key: Vector) -> "Context":
         centre = np.zeros_like(key) if self.centre is None else self.centre
@@ -75,6 +86,29 @@ class MemoVad:
         self.space = "-".join((*parts, content_hash([own.weights]) if own.weights else "untrained"))
         """Names the encoders and the weights. Keys of two spaces are never compared."""
 
+    def learn_from(self, corrections: Sequence[Correction], now_s: float) -> None:
+        """Marks hold the image encoder's embedding, so they enter only a memory that has that for its key."""
+        is_keyed_so = not (self.student or self.backbone)
+        wanted = {it.id: it for it in corrections if is_keyed_so and self.space.startswith(it.embedding.space)}
+        for entry in self.memory:
+            if entry.source == "operator" and wanted.pop(entry.id, None) is None:
+                self.memory.forget(entry.id)
+        for it in wanted.values():
+            key, said = vector_of(it.embedding), {"opinion": opinion_in(it), "is_anomalous": it.is_there}
+            self.memory.add(
+                Entry.model_validate(
+                    said
+                    | {
+                        "id": it.id,
+                        "key": key,
+                        "value": key[:0],
+                        "camera": it.camera,
+                        "made_s": now_s,
+                        "source": "operator",
+                    }
+                )
+            )
+
 
 def backbone_name(settings: Settings) -> str:
     return settings.memovad.backbone or settings.models.image_encoder
@@ -110,7 +144,8 @@ class MemoVadRouter:
         self.context = context.after(self._key)
         if shared.student and ranked[0].label:
             # The student says how anomalous it is, and the banks what it is. Each has half the say.
-            shift = (shared.student.log_odds(self._key, memories_in(self._matches)) - ranked[0].log_odds) / 2
+            own, self.context = self.context.scored(shared.student.log_odds(self._key, memories_in(self._matches)))
+            shift = (own - ranked[0].log_odds) / 2
             ranked = [Suspect(label, log_odds + shift) for label, log_odds in ranked]
         suspects = [it for it in ranked[:MAX_SUSPECTS] if it.label and it.log_odds >= ranked[0].log_odds - 2]
         known = [] if self._is_alarm else self._about(ranked[0].label)
@@ -138,4 +173,6 @@ class MemoVadRouter:
 
     def _about(self, subject: str) -> list[Match]:
         """That a scene showed no fall says nothing of a fire in it."""
-        return [match for match in self._matches if subject in match.entry.opinion.log_odds]
+        similar = self._shared.memory.settings.similar
+        matches = [match for match in self._matches if subject in match.entry.opinion.log_odds]
+        return sorted(matches, key=lambda it: not (it.entry.source == "operator" and it.similarity >= similar))

@@ -12,9 +12,10 @@ from cascade.router import CascadeRouter, Router, Suspect
 from cascade.search import around
 from configs.models import ModelSettings, SemanticSettings
 from configs.settings import Settings
-from domain.assessment import Assessment, Outcome, Stage, Step
+from domain.assessment import Assessment, Embedding, Outcome, Stage, Step
 from domain.boxes import WHOLE, Box, Image
 from domain.errors import ModelError
+from domain.feedback import Correction
 from domain.labels import PERSON, VEHICLE, Category, in_words
 from domain.scene import Cues, Opinion
 from models.device import choose_device
@@ -23,6 +24,7 @@ from models.on_demand import OnDemand
 from models.vlm import Vlm, load_vlm
 from prototypes.banks import Banks, Kind, load_banks
 from prototypes.centroids import Centroids
+from prototypes.feedback import Feedback
 from prototypes.image_bank import ImageBank, Likeness
 
 log = structlog.get_logger()
@@ -56,6 +58,7 @@ class Semantic:
         self._has_student = bool(settings.memovad.weights or settings.memovad.backbone)
         self._settings = settings.semantic
         self._banks = banks
+        self.feedback = Feedback((), banks)
         self._image_bank = OnDemand(image_bank)
         self._vlm = OnDemand(vlm)
         self._centroids = OnDemand(centroids)
@@ -74,8 +77,10 @@ class Semantic:
         """`so_far`, with Stage III's steps and score. A model's failure is a step that can't tell, not an error."""
         started_s, via = time.perf_counter(), via or CascadeRouter(self._settings.ask_score)
         try:
-            images = [in_focus(image, cues.focus) for image in images]
-            likeness = self._image_bank().likeness(embedding := self._image_bank().embed(images[0]))
+            telling, images = crops_of(images, cues)
+            likeness = self._image_bank().likeness(embedding := self._image_bank().embed(telling))
+            so_far = so_far.but(embedding=(stored := self._image_bank().stored(embedding)))
+            likeness = self.feedback.moved(likeness, embedding, stored.space, cues.camera)
             ranked, doubted = via.weigh(router.suspects(likeness, cues, self._banks), embedding, images)
             is_undecided = may_ask and so_far.outcome is Outcome.CANT_TELL
             cause = (
@@ -93,9 +98,15 @@ class Semantic:
         if not (may_ask and matter.subject):
             return self._without_vlm(so_far, sure, routed)
         try:
-            return self._with_vlm(images[0], matter, so_far.noting(routed), via)
+            return self._with_vlm(telling[-1], matter, so_far.noting(routed), via)
         except ModelError as error:
             return self._without_vlm(so_far, sure, routed).noting(_failed(Stage.VLM, error, started_s))
+
+    def learn_from(self, corrections: Sequence[Correction]) -> None:
+        self.feedback = Feedback(corrections, self._banks)
+
+    def phrase(self, words: str) -> Embedding:
+        return self._image_bank().phrase(words)
 
     def _cause(self, images: Sequence[Image], likeness: Likeness, may_clear: bool) -> str | None:
         """What the image bank sees where the change is, if the VLM's agreement would settle the matter."""
@@ -104,7 +115,7 @@ class Semantic:
             return cause
         harmless = may_clear and cause is not None and self._banks[cause].kind is Kind.HARMLESS
         ends = images[1 :: max(1, len(images) - 2)]
-        others = (router.plainly_shown(bank.likeness(bank.embed(image)), self._banks) for image in ends)
+        others = (router.plainly_shown(bank.likeness(bank.embed([image])), self._banks) for image in ends)
         return cause if harmless and all(other == cause for other in others) else None
 
     def _without_vlm(self, so_far: Assessment, sure: list[Suspect], step: Step) -> Assessment:
@@ -132,7 +143,13 @@ class Semantic:
         return vlm.judged(matter, opinion, so_far, blank, self._banks, self._settings.anomaly_score)
 
 
-def in_focus(image: Image, focus: Box | None) -> Image:
+def crops_of(images: Sequence[Image], cues: Cues) -> tuple[list[Image], list[Image]]:
+    """The one or two that tell most, and all in their order."""
+    crops = [_in_focus(image, cues.focus) for image in images]
+    return ([crops[0], _in_focus(images[-1], cues.wildest)], crops[:-1]) if cues.wildest else (crops[:1], crops)
+
+
+def _in_focus(image: Image, focus: Box | None) -> Image:
     """The models see few pixels, and tell a fight from a chat far better in a crop around it."""
     rows, columns = image.shape[:2]
     crop = around(focus or WHOLE, (columns, rows), 1.5, 0.4 * min(rows, columns), 1)

@@ -47,6 +47,9 @@ class CameraSettings(SiteSettings):
     url: SecretStr = Field(description="`rtsp://`, `http(s)://`, or a video file, which then loops in real time.")
     username: str | None = Field(None, description="The camera's login.")
     password: SecretStr | None = Field(None, description="As you would type it, with nothing escaped.")
+    onvif: str | None = Field(
+        None, description="`HOST` or `HOST:PORT`, to take the camera's own motion and tamper events."
+    )
     watch: bool = Field(True, description="False: alarms and health only.")
     sensors_in_view: list[str] = Field(
         [], description="Alarm types besides `motion` whose sensor this camera can see, and which it may so dismiss."
@@ -58,6 +61,9 @@ class CameraSettings(SiteSettings):
     neighbours: list[str] | None = Field(None, description="The cameras next to it, in place of all of its site's.")
     zones: dict[str, Shape] = Field({}, description="Polygons by name. If there are any, only what is in one counts.")
     masks: dict[str, Shape] = Field({}, description="Polygons by name, in which nothing counts.")
+    motion_masks: dict[str, Shape] = Field(
+        {}, description="Polygons in which change is ignored, and people still count."
+    )
     labels: list[Label] | None = Field(
         None, description="Which of person, vehicle and animal alert. Left out: not animals."
     )
@@ -65,7 +71,7 @@ class CameraSettings(SiteSettings):
     policy: Policy = Field(Policy.BALANCED, description="`fewer_false_alarms`, `balanced` or `fastest`.")
     router: RouterName | None = Field(None, description="In place of `semantic.router`.")
 
-    @field_validator("zones", "masks", mode="before")
+    @field_validator("zones", "masks", "motion_masks", mode="before")
     @classmethod
     def _named(cls, shapes: object) -> object:
         return {str(number): shape for number, shape in enumerate(shapes, 1)} if isinstance(shapes, list) else shapes
@@ -110,13 +116,17 @@ class CameraSettings(SiteSettings):
                 raise ValueError("`password` needs a `username`")
         return self
 
+    def login(self) -> tuple[str, str]:
+        parts = urlsplit(self.url.get_secret_value())
+        password = self.password.get_secret_value() if self.password else unquote(parts.password or "")
+        return self.username or unquote(parts.username or ""), password
+
     def location(self) -> str | Path:
         """What to open. A URL holds the password, so it must never be shown."""
         url = self.url.get_secret_value()
         if "://" not in url:
             return Path(url)
         parts = urlsplit(url)
-        username = self.username or unquote(parts.username or "")
-        password = self.password.get_secret_value() if self.password else unquote(parts.password or "")
+        username, password = self.login()
         login = f"{quote(username, safe='')}:{quote(password, safe='')}@" if username else ""
         return parts._replace(netloc=login + parts.netloc.rpartition("@")[2]).geturl()

@@ -15,6 +15,7 @@ from configs.settings import Settings
 from domain.errors import SettingsError
 
 MAX_BYTES = 2**20
+MAX_DEPTH = 20
 MAX_VALUES = 100_000
 """Counted after YAML's aliases are written out."""
 
@@ -23,6 +24,18 @@ _VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
 def read_settings_file(path: Path) -> Tree:
+    tree: Tree = _Cleaning(path, is_ours=True).clean(_document(path), ())
+    anchor_paths(tree, path.resolve().parent)
+    return tree
+
+
+def read_foreign_file(path: Path) -> Tree:
+    """Another program's settings, whose variables are its own business."""
+    tree: Tree = _Cleaning(path, is_ours=False).clean(_document(path), ())
+    return tree
+
+
+def _document(path: Path) -> Tree:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise SettingsError(f"{path}: a settings file may have {MAX_BYTES} bytes at most.")
@@ -30,7 +43,7 @@ def read_settings_file(path: Path) -> Tree:
         document = YAML(typ="base").load(path) or {}
         if not isinstance(document, dict):
             raise SettingsError(f"{path}: expected keys and their values, such as `cameras:`.")
-        tree: Tree = _Cleaning(path).clean(document, ())
+        return document
     except OSError as error:
         raise SettingsError(f"{path}: {error.strerror}.") from None
     except MarkedYAMLError as error:
@@ -41,15 +54,14 @@ def read_settings_file(path: Path) -> Tree:
         raise SettingsError(f"{path}: this is not text in UTF-8 or UTF-16. Save it as UTF-8.") from None
     except RecursionError:
         raise SettingsError(f"{path}: its values are nested too deeply.") from None
-    anchor_paths(tree, path.resolve().parent)
-    return tree
 
 
 _HINT = "this is not valid YAML. Indent with spaces, not tabs, and put quotes around a value with any of : # @ % * & {"
 
 
 class _Cleaning:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, is_ours: bool) -> None:
+        self._is_ours = is_ours
         self._path = path
         self._count = 0
 
@@ -57,10 +69,12 @@ class _Cleaning:
         self._count += 1
         if self._count > MAX_VALUES:
             raise SettingsError(f"{self._path}: a settings file may hold {MAX_VALUES} values at most.")
+        if len(place) > MAX_DEPTH:
+            raise SettingsError(f"{self._path}: its values are nested too deeply.")
         if isinstance(node, list):
-            return [self.clean(item, place) for item in node if item != ""]
+            return [self.clean(item, (*place, str(index))) for index, item in enumerate(node) if item != ""]
         if not isinstance(node, dict):
-            return _VARIABLE.sub(lambda match: self._variable(match[1], place), str(node))
+            return _VARIABLE.sub(lambda match: self._variable(match[1], place), str(node)) if self._is_ours else node
         merged = node.get("<<", [])
         for inherited in reversed(merged if isinstance(merged, list) else [merged]):
             node = {**inherited, **node} if isinstance(inherited, dict) else node
@@ -104,7 +118,11 @@ def anchor_paths(tree: Tree, folder: Path) -> None:
     for camera in (section(cameras, name) for name in cameras):
         if "url" in camera:
             camera["url"] = anchored(camera["url"])
-    for parent, key in ((models, "autoencoder"), (memovad := section(tree, "memovad"), "weights")):
+    for parent, key in (
+        (models, "autoencoder"),
+        (section(tree, "mqtt"), "ca_file"),
+        (memovad := section(tree, "memovad"), "weights"),
+    ):
         if key in parent:
             parent[key] = anchored(parent[key])
     if isinstance(semantic.get("banks"), list):

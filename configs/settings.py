@@ -11,8 +11,10 @@ from pydantic import Field, SecretStr, StringConstraints, field_validator, model
 from configs.cameras import CameraSettings, SiteSettings
 from configs.memovad import MemoVadSettings
 from configs.models import ModelSettings, PaperSettings, SemanticSettings
+from configs.notify import DashboardSettings, RetentionSettings, Route
 from configs.schedule import ZoneName
 from configs.section import Section, Share
+from configs.sources import EmailSettings, MqttSettings
 from domain.errors import SettingsError
 
 Profile = Literal["default", "objects", "memovad", "paper"]
@@ -74,6 +76,12 @@ class Settings(Section):
     cameras: dict[CameraName, CameraSettings] = {}
     sites: dict[str, SiteSettings] = {}
     timezone: ZoneName | None = Field(None, description="For cameras and sites that name none.")
+    mqtt: MqttSettings = MqttSettings()
+    email: EmailSettings = EmailSettings()
+    notify: list[Route] = []
+    heartbeat_url: SecretStr | None = Field(None, description="Fetched each minute while alarms are being checked.")
+    dashboard: DashboardSettings = DashboardSettings()
+    retention: RetentionSettings = RetentionSettings()
     monitor: MonitorSettings = MonitorSettings()
     learning: LearningSettings = LearningSettings()
     alarms: AlarmSettings = AlarmSettings()
@@ -102,6 +110,12 @@ class Settings(Section):
 
     def contradictions(self) -> Iterator[tuple[list[str], str]]:
         """What is wrong between one key and another, each with its place."""
+        if self.email.port and not self.email.password:
+            yield ["email", "password"], "it is needed, so that not anybody can raise alarms"
+        sites = {*self.sites, *(camera.site for camera in self.cameras.values())}
+        for number, route in enumerate(self.notify if self.cameras else ()):
+            for unknown in {*route.cameras} - {*self.cameras} | {*route.sites} - sites:
+                yield ["notify", str(number)], f"there is no camera or site named {unknown}"
         for name, camera in self.cameras.items():
             site = self.sites.get(camera.site or "", SiteSettings())
             if camera.site and self.sites and camera.site not in self.sites:

@@ -1,5 +1,6 @@
 """What a camera takes from its site, and from the settings as a whole."""
 
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from configs.cameras import SiteSettings
@@ -35,6 +36,13 @@ def schedule_of(settings: Settings, name: str) -> Schedule | None:
     return Schedule(tuple(armed), ZoneInfo(zone)) if armed is not None and zone else None
 
 
+def local_time(settings: Settings, name: str, moment: datetime) -> datetime:
+    """In the camera's zone, or failing that this machine's."""
+    camera = settings.cameras.get(name)
+    zone = camera and (camera.timezone or settings.sites.get(camera.site or "", SiteSettings()).timezone)
+    return moment.astimezone(ZoneInfo(key) if (key := zone or settings.timezone) else None)
+
+
 def is_armed(settings: Settings, decisions: Decisions, camera: str, time_s: float) -> bool:
     override = decisions.arming.get(camera)
     if override and (override.until_s is None or time_s < override.until_s):
@@ -50,7 +58,7 @@ def rules_of(settings: Settings, name: str) -> Rules:
     return Rules(
         router=camera.router or settings.semantic.router,
         frames=frames,
-        area=Area(zones=tuple(camera.zones.values()), masks=tuple(camera.masks.values())),
+        area=Area(**{kind: tuple(getattr(camera, kind).values()) for kind in Area.model_fields}),
         policy=camera.policy,
         watch=camera.watch,
         loiter_s=settings.incidents.loiter_s if camera.loiter_s is None else camera.loiter_s,

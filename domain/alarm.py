@@ -12,6 +12,8 @@ from domain.value import Value
 from domain.video import Span
 
 MOTION = "motion"
+UNKNOWN_TIME = "unknown"
+"""For an alarm that was held up on its way. Like any time that can't be read, it rules out a dismissal."""
 MAX_ALARM_BYTES = 64 * 1024
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=256)]
@@ -28,6 +30,23 @@ class AlarmPayload(BaseModel):
     time: Any = None
     source: str | None = None
     note: str | None = None
+
+    @classmethod
+    def read(cls, payload: bytes) -> "AlarmPayload":
+        if len(payload) > MAX_ALARM_BYTES:
+            raise MessageError(f"An alarm may have {MAX_ALARM_BYTES} bytes, and this one has more.")
+        try:
+            return cls.model_validate_json(payload.decode("utf-8-sig", errors="replace"))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise MessageError(f"{'.'.join(map(str, problem['loc'])) or 'alarm'}: {problem['msg']}.") from None
+
+    @classmethod
+    def checked(cls, **fields: object) -> "AlarmPayload":
+        return cls.read(json.dumps(fields).encode())
+
+    def as_json(self) -> bytes:
+        return self.model_dump_json(exclude_none=True).encode()
 
     @field_validator("id", "type", mode="before")
     @classmethod
@@ -53,13 +72,7 @@ class Alarm(Value):
 
     @classmethod
     def parse(cls, payload: bytes, default_id: str, arrived_s: float) -> "Alarm":
-        if len(payload) > MAX_ALARM_BYTES:
-            raise MessageError(f"An alarm may have {MAX_ALARM_BYTES} bytes, and this one has {len(payload)}.")
-        try:
-            sent = AlarmPayload.model_validate_json(payload.decode("utf-8-sig", errors="replace"))
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise MessageError(f"{'.'.join(map(str, problem['loc'])) or 'alarm'}: {problem['msg']}.") from None
+        sent = AlarmPayload.read(payload)
         return cls(
             id=sent.id or default_id,
             camera=sent.camera,

@@ -40,6 +40,13 @@ class ReconstructionError(Value):
     max: float
 
 
+class Embedding(Value):
+    space: str
+    """Names the encoder. Vectors of two spaces are never compared."""
+    vector: bytes
+    """Of float16."""
+
+
 class Assessment(Value):
     outcome: Outcome = Outcome.CANT_TELL
     reason: str = ""
@@ -59,6 +66,7 @@ class Assessment(Value):
     detections: tuple[Detection, ...] = ()
     """What to box in the snapshot."""
     reconstruction_error: ReconstructionError | None = None
+    embedding: Embedding | None = None
     trace: tuple[Step, ...] = ()
 
     def noting(self, step: Step) -> "Assessment":

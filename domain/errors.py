@@ -29,5 +29,21 @@ class VideoError(NightporterError):
     """Video can't be read, or is no longer there."""
 
 
+class DeliveryError(NightporterError):
+    """A receiver did not take a notification, and may have asked to be left alone for a while."""
+
+    def __init__(self, message: str, rest_s: float = 0.0) -> None:
+        super().__init__(message)
+        self.rest_s = rest_s
+
+
+class SourceError(NightporterError):
+    """A source of alarms has lost its peer."""
+
+    def __init__(self, message: str, is_login_refused: bool = False) -> None:
+        super().__init__(message)
+        self.is_login_refused = is_login_refused
+
+
 class MessageError(NightporterError):
     """An alarm or another message is malformed."""

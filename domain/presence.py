@@ -13,6 +13,11 @@ class Role(StrEnum):
     MONITOR = "monitor"
     WORKER = "worker"
     COORDINATOR = "coordinator"
+    DASHBOARD = "dashboard"
+
+    @property
+    def module(self) -> str:
+        return self.value if self is Role.DASHBOARD else f"agents.{self}"
 
 
 class Queue(StrEnum):
@@ -53,5 +58,7 @@ class Presence(Message):
     queues: tuple[Queue, ...] = ()
     """Those of them whose models are loaded."""
     problem: str | None = None
+    sources: dict[str, str | None] = {}
+    """The coordinator's sources of alarms, each with what is wrong with it."""
     cameras: dict[str, CameraStatus] = {}
     """An event agent's."""

@@ -24,6 +24,8 @@ class Area(Value):
 
     zones: tuple[Polygon, ...] = ()
     masks: tuple[Polygon, ...] = ()
+    motion_masks: tuple[Polygon, ...] = ()
+    """These hide change, but nothing from the detector."""
 
 
 class Rules(Value):

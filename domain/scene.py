@@ -7,10 +7,13 @@ from domain.value import Value
 class Cues(Value):
     """What the gate and the detector learned about a stretch of video."""
 
+    camera: str = ""
     focus: Box | None = None
     """Encloses the people, vehicles and change; None when there is nothing to point at."""
     agitation: float | None = None
     """How wildly the people move, if there are any and the video can tell."""
+    wildest: Box | None = None
+    """Where they move most, in the last of the pictures."""
     all_upright: bool = False
     """There are people, and none of them is lying down."""
     is_watch: bool = False

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from pydantic import Field
 
+from domain.rules import Area
 from domain.value import Message, Value
 
 
@@ -18,6 +19,9 @@ class Decisions(Message):
 
     arming: dict[str, Override] = {}
     accepted_s: dict[str, float] = {}
+    snoozed_s: dict[str, float] = {}
+    """Until when."""
+    areas: dict[str, Area] = {}
 
 
 class Standing(Message):
@@ -26,6 +30,8 @@ class Standing(Message):
     """The labels of each camera's open faults."""
     clock_offsets_s: dict[str, float] = {}
     """For each source of alarms, the time that it last stated less the time of arrival."""
+    feedback: str = ""
+    """Changes whenever the marks do."""
     obeyed: tuple[str, ...] = ()
     """The ids of the last commands."""
 
@@ -35,10 +41,19 @@ class Action(StrEnum):
     DISARM = "disarm"
     FOLLOW_SCHEDULE = "follow_schedule"
     ACCEPT = "accept"
+    SNOOZE = "snooze"
+    DRAW = "draw"
+    ACKNOWLEDGE = "acknowledge"
+    MARK = "mark"
 
 
 class Command(Message):
     id: str = Field(default_factory=lambda: uuid.uuid4().hex)
     action: Action
-    cameras: tuple[str, ...]
+    cameras: tuple[str, ...] = ()
     for_s: float | None = None
+    area: Area | None = None
+    """None goes back to the settings'."""
+    incidents: tuple[str, ...] = ()
+    mark: str | None = None
+    """None undoes it."""

@@ -12,16 +12,17 @@ from cameras.decoding import sampled
 from cameras.lookout import WINDOW_S
 from cascade import verifying
 from cascade.memovad import backbone_name
-from cascade.semantic import in_focus
+from cascade.semantic import crops_of
 from cascade.stages import load_fast
 from cascade.state import CameraState
 from configs.settings import Settings
 from configs.sites import rules_of
 from domain.errors import VideoError
+from domain.scene import Cues
 from evaluation.features import Video, is_normal
 from models.cache import content_hash, made_once
 from models.device import choose_device
-from models.encoders import ImageEncoder, Vectors
+from models.encoders import ImageEncoder, Vectors, unit
 from models.hub import fingerprint
 from models.video_encoder import VideoEncoder
 from scanning.playback import Playback
@@ -53,12 +54,10 @@ class Extractor:
             result, state = self._fast.watch(video := list(group), state, lambda picture: None, self._rules)
             if result.cues or not features:
                 result = result.for_stage_three(video, self._rules)
-                crops = [
-                    in_focus(picture.image, result.cues.focus if result.cues else None) for picture in result.pictures
-                ]
+                telling, crops = crops_of([picture.image for picture in result.pictures], result.cues or Cues())
                 encoder = self._encoder
                 features.append(
-                    encoder(crops[1:] or crops) if callable(encoder) else encoder.embed_images(crops[:1])[0]
+                    encoder(crops[1:] or crops) if callable(encoder) else unit(encoder.embed_images(telling).mean(0))
                 )
         if playback.error:
             raise VideoError(playback.error)

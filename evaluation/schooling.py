@@ -76,7 +76,7 @@ class School:
         torch.manual_seed(seed)
         self._student = Student(design)
         self._student.mean.copy_(self._features.mean((0, 1)))
-        self._student.scale.copy_(self._features.std((0, 1)).mean() + 1e-6)
+        self._student.scale.copy_(self._features.std((0, 1)) + 1e-3 * self._features.std() + 1e-9)
         self._student.to(device)
         self._average = torch.optim.swa_utils.AveragedModel(
             self._student, multi_avg_fn=torch.optim.swa_utils.get_ema_multi_avg_fn(AVERAGING)

@@ -62,7 +62,7 @@ def play(
                 if lesson := teacher.ask(video.name, clip, len(video.features)):
                     memory.add(Entry(key=reading.key, camera=video.name, made_s=0, **lesson._asdict()))
                     matches = memory.recall(reading.key, video.name, 0, context.centre)
-            log_odds = student.log_odds(reading.key, memories_in(matches))
+            log_odds, context = context.scored(student.log_odds(reading.key, memories_in(matches)))
             played[video.name].scores.append(round(float(1 + np.tanh(log_odds / 2)) / 2, 7))
             context = context.after(reading.key)
     return played

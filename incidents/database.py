@@ -3,19 +3,22 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect
 from sqlalchemy.exc import DatabaseError
 
 from domain.errors import SettingsError
+from incidents.tables import metadata
 
 FILE = "nightporter.db"
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 
+@cache
 def connect(data_dir: Path) -> Engine:
-    engine = create_engine(URL.create("sqlite", database=str(data_dir / FILE)))
+    engine = create_engine(URL.create("sqlite", database=str(data_dir / FILE)), max_overflow=-1)
 
     @event.listens_for(engine, "connect")
     def _prepare(connection: sqlite3.Connection, _: object) -> None:
@@ -28,16 +31,22 @@ def connect(data_dir: Path) -> Engine:
 
 
 @contextmanager
-def reading(data_dir: Path) -> Iterator[Connection | None]:
-    """None if the coordinator has not made the database yet."""
-    if not (data_dir / FILE).exists():
-        yield None
-        return
+def reading(data_dir: Path) -> Iterator[Connection]:
+    """Until the coordinator has made the database, it reads as an empty one."""
     try:
-        with connect(data_dir).connect() as connection:
-            yield connection if inspect(connection).has_table("incidents") else None
+        with (connect(data_dir) if (data_dir / FILE).exists() else _empty()).connect() as connection:
+            if inspect(connection).has_table("incidents"):
+                yield connection
+            else:
+                with _empty().connect() as empty:
+                    yield empty
     except DatabaseError as error:
         raise SettingsError(f"{data_dir / FILE} can't be read: {error.orig}.") from None
+
+
+def _empty() -> Engine:
+    metadata.create_all(engine := create_engine("sqlite://"))
+    return engine
 
 
 def migrate(engine: Engine) -> None:

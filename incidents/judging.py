@@ -12,6 +12,7 @@ from domain.task import Finding
 from domain.verdict import Status
 from incidents.severity import priority, severity
 
+MAX_NOTE = 500
 _STATUS = {Outcome.FOUND: Status.CONFIRMED, Outcome.NORMAL: Status.DISMISSED, Outcome.CANT_TELL: Status.UNVERIFIED}
 
 
@@ -22,6 +23,7 @@ def incident_of(finding: Finding, settings: Settings, is_armed: bool = True) -> 
     status = _STATUS[seen.outcome]
     start_s, end_s = (alarm.arrived_s, alarm.arrived_s) if alarm else finding.span
     last_seen_at = datetime.fromtimestamp(end_s, UTC)
+    people = [it for it in seen.detections if it.name == "person" and it.confidence >= settings.detection.sure]
     return Incident(
         id=uuid.uuid4().hex,
         camera=finding.camera,
@@ -35,6 +37,10 @@ def incident_of(finding: Finding, settings: Settings, is_armed: bool = True) -> 
         ended_at=last_seen_at if status is Status.DISMISSED else None,
         description=f"{seen.reason} {seen.caption}".strip(),
         alarm_ids=(alarm.id,) if alarm else (),
+        alarm_types=(alarm.type,) if alarm else (),
+        last_alarm_at=last_seen_at if alarm else None,
+        notes=(alarm.note[:MAX_NOTE],) if alarm and alarm.note else (),
+        people=max(len(people), seen.label == labels.PERSON),
         cameras=(finding.camera,),
         labels=(seen.label,),
         faulty=(finding.camera,) if seen.category is labels.Category.FAULT and not alarm else (),

@@ -1,5 +1,6 @@
 """Gives every alarm exactly one verdict, and files every finding. It has no clock and no sockets of its own."""
 
+import uuid
 from collections.abc import Callable
 from datetime import UTC, datetime
 
@@ -9,13 +10,15 @@ from domain.alarm import Alarm
 from domain.assessment import Assessment, Outcome
 from domain.case import Case
 from domain.incident import Incident
-from domain.standing import Command, Standing
+from domain.standing import Action, Command, Standing
 from domain.task import Finding
 from domain.verdict import Status, Verdict
 from incidents.judging import incident_of
 from incidents.merging import joined, leads
+from incidents.news import RECOVERED, news_in
 from incidents.open import OpenIncidents
 from incidents.operator import obeyed
+from incidents.outbox import Outbox
 from incidents.store import Store
 
 EARLY_S = 0.4
@@ -29,12 +32,14 @@ KeepSnapshot = Callable[[], str | None]
 class Ledger:
     """It mirrors what is open in memory, so after a failed transaction it must be made anew."""
 
-    def __init__(self, store: Store, settings: Settings) -> None:
+    def __init__(self, store: Store, settings: Settings, outbox: Outbox | None = None) -> None:
+        self._outbox = outbox
+        self._now_s = 0.0
         self._store = store
         self._settings = settings
         self._open = OpenIncidents(settings, store.open_incidents())
         self._waiting = {case.alarm.key: case for case in store.unpublished_cases(decided=False)}
-        self._standing = Standing(decisions=store.decisions())
+        self._standing = Standing(decisions=store.decisions(), feedback=uuid.uuid4().hex)
 
     @property
     def standing(self) -> Standing:
@@ -44,10 +49,19 @@ class Ledger:
         return self._standing.but(faults=faults)
 
     def obey(self, command: Command, now_s: float) -> None:
-        decisions = obeyed(self._standing.decisions, command, self._settings, now_s)
-        self._store.save_decisions(decisions)
-        self._standing = self._standing.but(
-            decisions=decisions, obeyed=(*self._standing.obeyed, command.id)[-REMEMBERED:]
+        standing = self._standing
+        for incident in filter(None, map(self._store.incident, command.incidents)):
+            incident = incident.but(acknowledged_at=incident.acknowledged_at or datetime.fromtimestamp(now_s, UTC))
+            self._keep(incident.but(mark=command.mark) if command.action is Action.MARK else incident)
+        if command.cameras:
+            standing = standing.but(decisions=obeyed(standing.decisions, command, self._settings, now_s))
+            self._store.save_decisions(standing.decisions)
+        if self._outbox and command.action is Action.SNOOZE and not command.for_s:
+            for camera in command.cameras:
+                self._outbox.release(camera, now_s)
+        self._standing = standing.but(
+            obeyed=(*standing.obeyed, command.id)[-REMEMBERED:],
+            feedback=command.id if command.action is Action.MARK else standing.feedback,
         )
 
     def accept(self, alarm: Alarm) -> Case | None:
@@ -63,6 +77,7 @@ class Ledger:
 
     def file(self, finding: Finding, keep_snapshot: KeepSnapshot, now_s: float) -> Incident | None:
         """Returns the incident, if it should now get this finding's video as its clip."""
+        self._now_s = now_s
         if finding.alarm is None:
             return self._file_unasked(finding, keep_snapshot)
         if case := self.accept(finding.alarm):
@@ -94,6 +109,7 @@ class Ledger:
 
     def settle(self, now_s: float, why_late: Callable[[Alarm], str]) -> None:
         """Does what time alone calls for."""
+        self._now_s = now_s
         for case in [case for case in self._waiting.values() if self._deadline_s(case) <= now_s]:
             so_far = case.so_far or Assessment(reason=why_late(case.alarm))
             self._decide(case, so_far.but(outcome=Outcome.CANT_TELL), now_s)
@@ -109,6 +125,7 @@ class Ledger:
         news = self._judged(finding)
         host = self._open.host_of(news)
         incident = self._keep(joined(host, news.but(snapshot=keep_snapshot()) if leads(news, host) else news))
+        self._index(incident.id, finding.assessment, leads(news, host))
         is_new = host is None or host.label != incident.label or not incident.clip
         return incident if is_new and incident.status is Status.CONFIRMED else None
 
@@ -125,6 +142,7 @@ class Ledger:
             latency_s=round(max(now_s - alarm.arrived_s, 0), 3),
             label=own.label,
         )
+        self._index(verdict.incident_id, assessment, replaces=False)
         self._save(case.but(verdict=verdict, so_far=None))
 
     def _learn_later(self, case: Case, verdict: Verdict, finding: Finding, keep_snapshot: KeepSnapshot) -> None:
@@ -132,6 +150,7 @@ class Ledger:
         news, host = self._judged(finding), self._store.incident(verdict.incident_id)
         if host is None or finding.assessment.outcome is Outcome.NORMAL:
             return
+        self._index(host.id, finding.assessment, leads(news, host))
         if leads(news, host):
             self._keep(joined(host, news.but(snapshot=keep_snapshot(), clip=case.clip)))
         elif news.status is Status.CONFIRMED and news.label not in host.labels:
@@ -143,9 +162,19 @@ class Ledger:
         return self._open.in_context(incident_of(finding, self._settings, armed))
 
     def _keep(self, incident: Incident) -> Incident:
+        before = self._store.incident(incident.id)
+        if (news := news_in(before, incident) if before else None) and news != RECOVERED:
+            incident = incident.but(acknowledged_at=None)
         self._open.keep(incident)
         self._store.save_incident(incident)
+        if self._outbox:
+            snoozed_s = min(self._standing.decisions.snoozed_s.get(camera, 0) for camera in incident.cameras)
+            self._outbox.post(before, incident, news, snoozed_s, self._now_s)
         return incident
+
+    def _index(self, incident_id: str, seen: Assessment, replaces: bool) -> None:
+        if seen.embedding:
+            self._store.save_embedding(incident_id, seen.embedding, replaces)
 
     def _save(self, case: Case) -> Case:
         self._waiting[case.alarm.key] = case

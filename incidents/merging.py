@@ -7,6 +7,8 @@ from domain.incident import Incident, Priority
 from domain.labels import Category
 from domain.verdict import Status
 
+MAX_NOTES = 5
+
 
 def leads(news: Incident, host: Incident | None) -> bool:
     """Whether its label, words and picture would be the ones to show."""
@@ -29,6 +31,12 @@ def joined(host: Incident | None, news: Incident) -> Incident:
         ended_at=last_seen_at if host.ended_at and not faulty else None,
         description=_described(lead, other),
         alarm_ids=_each_once(host.alarm_ids, news.alarm_ids),
+        alarm_types=_each_once(host.alarm_types, news.alarm_types),
+        last_alarm_at=max(filter(None, (host.last_alarm_at, news.last_alarm_at)), default=None),
+        notes=_each_once(host.notes, news.notes)[:MAX_NOTES],
+        people=max(host.people, news.people),
+        acknowledged_at=host.acknowledged_at,
+        mark=host.mark,
         cameras=_each_once(host.cameras, news.cameras),
         labels=_each_once(host.labels, news.labels),
         faulty=faulty,

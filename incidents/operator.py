@@ -8,6 +8,13 @@ from domain.standing import Action, Command, Decisions, Override
 def obeyed(decisions: Decisions, command: Command, settings: Settings, now_s: float) -> Decisions:
     if command.action is Action.ACCEPT:
         return decisions.but(accepted_s=decisions.accepted_s | dict.fromkeys(command.cameras, now_s))
+    if command.action is Action.SNOOZE:
+        return decisions.but(
+            snoozed_s=decisions.snoozed_s | dict.fromkeys(command.cameras, now_s + (command.for_s or 0))
+        )
+    if command.action is Action.DRAW:
+        areas = decisions.areas | dict.fromkeys(command.cameras, command.area)
+        return decisions.but(areas={camera: area for camera, area in areas.items() if area is not None})
     arming = {camera: override for camera, override in decisions.arming.items() if camera not in command.cameras}
     if command.action is not Action.FOLLOW_SCHEDULE:
         is_armed = command.action is Action.ARM

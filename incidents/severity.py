@@ -1,6 +1,7 @@
 """How much an incident matters."""
 
 import re
+from collections.abc import Iterable
 
 from configs.settings import Settings, SeveritySettings
 from domain import labels
@@ -9,6 +10,10 @@ from domain.task import Finding
 from domain.verdict import Status
 
 _LIFE_AT_RISK = re.compile(r"panic|duress|hold.?up|fire|smoke|medical")
+
+
+def is_life_at_risk(alarm_types: Iterable[str]) -> bool:
+    return any(map(_LIFE_AT_RISK.search, alarm_types))
 
 
 def severity(visual: float | None, contextual: float | None, weights: SeveritySettings) -> float:
@@ -20,7 +25,7 @@ def severity(visual: float | None, contextual: float | None, weights: SeveritySe
 def priority(finding: Finding, status: Status, is_armed: bool, settings: Settings) -> Priority:
     """It follows the alarm's type, the label and arming. Severity can only raise that of what alerts anyway."""
     alarm, assessment, weights = finding.alarm, finding.assessment, settings.severity
-    if alarm and _LIFE_AT_RISK.search(alarm.type):
+    if alarm and is_life_at_risk([alarm.type]):
         return Priority.HIGH
     if status is Status.DISMISSED or (assessment.category is labels.Category.ACTIVITY and not is_armed):
         return Priority.LOW

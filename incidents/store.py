@@ -1,26 +1,24 @@
 """Reads and writes cases and incidents, within one transaction."""
 
+import itertools
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, func, select, tuple_, update
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import Connection, Select, Table, delete, func, select, update
+from sqlalchemy.dialects.sqlite import Insert, insert
 
 from domain.alarm import Alarm
+from domain.assessment import Embedding
 from domain.case import Case
-from domain.errors import SettingsError
+from domain.feedback import Corrections, corrections_in
 from domain.incident import Incident
 from domain.standing import Decisions
-from domain.value import Value
-from incidents.tables import alarms, decisions, incidents
+from incidents.tables import alarms, decisions, embeddings, incidents
 
 REPEAT_S = 24 * 3600
 """An id counts once for this long. Senders that count from 1 start again when they reboot."""
-
-
-class Page(Value):
-    items: list[Incident]
-    next: str | None
-    """Asks for the page after this one."""
+MAX_MARKS = 1000
+EXPIRY_BATCH = 500
 
 
 class Store:
@@ -45,7 +43,8 @@ class Store:
         """A case that was published stays so."""
         place = {"key": case.alarm.key, "arrived_s": case.alarm.arrived_s}
         changes: dict[str, Any] = {"body": case.model_dump_json()} | ({"is_published": True} if is_published else {})
-        self._upsert(alarms, place | {"is_published": False}, changes)
+        changes |= case.verdict.model_dump(include={"camera", "verdict", "stage", "latency_s"}) if case.verdict else {}
+        upsert(self._connection, alarms, place | {"is_published": False}, changes)
 
     def incident(self, incident_id: str) -> Incident | None:
         return next(iter(self._incidents(select(incidents.c.body).where(incidents.c.id == incident_id))), None)
@@ -63,8 +62,13 @@ class Store:
             "is_open": incident.ended_at is None,
             "is_published": False,
             "body": incident.model_dump_json(),
+            "waiting": incident.is_waiting,
+            "words": " ".join((incident.headline, *incident.cameras, incident.description, *incident.notes)).lower()[
+                :300
+            ],
+            **incident.model_dump(include={"category", "label", "status", "priority", "mark"}),
         }
-        self._upsert(incidents, {"id": incident.id}, row)
+        upsert(self._connection, incidents, {"id": incident.id}, row)
 
     def mark_published(self, incident: Incident) -> None:
         self._connection.execute(update(incidents).where(incidents.c.id == incident.id).values(is_published=True))
@@ -73,30 +77,44 @@ class Store:
         return Decisions.model_validate_json(self._connection.scalar(select(decisions.c.body)) or "{}")
 
     def save_decisions(self, made: Decisions) -> None:
-        self._upsert(decisions, {"id": 1}, {"body": made.model_dump_json()})
+        upsert(self._connection, decisions, {"id": 1}, {"body": made.model_dump_json()})
 
-    def page(self, limit: int, after: str | None = None, camera: str | None = None) -> Page:
-        """Newest first."""
-        query = select(incidents.c.body).order_by(incidents.c.started_s.desc(), incidents.c.id.desc())
-        if camera:
-            query = query.where(incidents.c.camera == camera)
-        if after:
-            query = query.where(tuple_(incidents.c.started_s, incidents.c.id) < _place_of(after))
-        items = self._incidents(query.limit(limit + 1))
-        last = items[limit - 1] if len(items) > limit else None
-        return Page(items=items[:limit], next=last and f"{last.started_at.timestamp()}_{last.id}")
+    def save_embedding(self, incident_id: str, embedding: Embedding, replaces: bool) -> None:
+        is_own = embeddings.c.incident_id == incident_id
+        if replaces or not self._connection.scalar(select(embeddings.c.number).where(is_own)):
+            self._connection.execute(delete(embeddings).where(is_own))
+            self._connection.execute(insert(embeddings).values(incident_id=incident_id, **dict(embedding)))
+
+    def corrections(self) -> Corrections:
+        """What the newest marks teach, oldest first."""
+        query = select(incidents.c.body, embeddings.c.space, embeddings.c.vector).where(incidents.c.mark.is_not(None))
+        joined = query.join(embeddings, embeddings.c.incident_id == incidents.c.id)
+        rows = self._connection.execute(joined.order_by(incidents.c.started_s.desc()).limit(MAX_MARKS)).all()
+        taught = (
+            corrections_in(Incident.model_validate_json(body), Embedding(space=space, vector=vector))
+            for body, space, vector in reversed(rows)
+        )
+        return Corrections(items=tuple(itertools.chain.from_iterable(taught)))
+
+    def expire(self, before_s: float, marked_before_s: float) -> None:
+        """A batch at a time, so that no verdict waits for it. What was marked lives on: the cameras learn from it."""
+        is_old = incidents.c.mark.is_(None) | (incidents.c.started_s < marked_before_s)
+        old = select(incidents.c.id).where(incidents.c.started_s < before_s, is_old, ~incidents.c.is_open)
+        ids = self._connection.scalars(old.limit(EXPIRY_BATCH)).all()
+        self._connection.execute(delete(incidents).where(incidents.c.id.in_(ids)))
+        self._connection.execute(delete(embeddings).where(embeddings.c.incident_id.in_(ids)))
+        old = select(alarms.c.arrived_s).where(alarms.c.arrived_s < before_s - REPEAT_S).limit(EXPIRY_BATCH)
+        self._connection.execute(delete(alarms).where(alarms.c.arrived_s.in_(old), alarms.c.is_published))
 
     def _incidents(self, query: Select[Any]) -> list[Incident]:
         return [Incident.model_validate_json(body) for body in self._connection.scalars(query)]
 
-    def _upsert(self, table: Table, if_new: dict[str, Any], changes: dict[str, Any]) -> None:
-        statement = insert(table).values(if_new | changes)
-        self._connection.execute(statement.on_conflict_do_update(list(table.primary_key), set_=changes))
+
+def upsert(connection: Connection, table: Table, if_new: dict[str, Any], changes: dict[str, Any]) -> None:
+    connection.execute(_upsert(table, tuple(changes)), if_new | changes)
 
 
-def _place_of(cursor: str) -> tuple[float, str]:
-    started_s, _, incident_id = cursor.partition("_")
-    try:
-        return float(started_s), incident_id
-    except ValueError:
-        raise SettingsError("after: give the `next` of the page before.") from None
+@cache
+def _upsert(table: Table, changed: tuple[str, ...]) -> Insert:
+    statement = insert(table)
+    return statement.on_conflict_do_update(list(table.primary_key), set_={it: statement.excluded[it] for it in changed})

@@ -39,7 +39,8 @@ class ImageEncoder:
             self._model.requires_grad_(False)
             self._processor = AutoProcessor.from_pretrained(folder)
             self._tokens = self._model.config.text_config.max_position_embeddings
-        self.identity = f"{fingerprint(name)} {self._model.dtype}"
+        self.space = fingerprint(name)
+        self.identity = f"{self.space} {self._model.dtype}"
 
     def embed_images(self, images: Sequence[Image]) -> Vectors:
         with blamed_on(self._name):

@@ -47,7 +47,7 @@ class Student(nn.Module):
         super().__init__()
         self.design, width = design, design.width
         self.mean = nn.Buffer(torch.zeros(design.input_size))
-        self.scale = nn.Buffer(torch.ones(()))
+        self.scale = nn.Buffer(torch.ones(design.input_size))
         self.embed = nn.Sequential(
             nn.Dropout(0.2),
             nn.Linear(design.input_size, 4 * width),

@@ -9,8 +9,8 @@ from torch.nn import functional
 from models.student import Recalled, Student
 
 MARGIN = 0.9
-TOP = 3
-"""Clips that stand for a video, where the paper has one."""
+TOP, SUREST = 10, 3
+"""Clips that stand for a video in its label's loss, and in the gate's. The paper has one."""
 RANKING, DISTILLATION, SMOOTHNESS, GATING = 0.3, 0.5, 0.02, 0.5
 SPARSITY = 0.05
 
@@ -40,7 +40,7 @@ def total_loss(student: Student, batch: Batch) -> Tensor:
         + RANKING * ranking(scores, labels)
         + DISTILLATION * distillation(student.distil(enriched[rows, batch.asked]), batch.answers, batch.asked >= 0)
         + SMOOTHNESS * smoothness(scores)
-        + GATING * gating(student.dirichlet(encoded), top.indices, labels)
+        + GATING * gating(student.dirichlet(encoded), top.indices[:, :SUREST], labels)
     )
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from nightporter import cli_research
+from nightporter import cli_research, cli_setup
 from nightporter.invocation import Config, Json, Profile, invoked
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ app = typer.Typer(
 app.add_typer(cli_research.evaluate, name="eval")
 app.add_typer(cli_research.train, name="train")
 app.add_typer(cli_research.memory, name="memory")
+app.add_typer(cli_setup.camera, name="camera")
+app.add_typer(cli_setup.importing, name="import")
 
 Names = Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Cameras or sites. [default: all]")]
 Duration = Annotated[
@@ -137,6 +139,31 @@ def accept(
 ) -> None:
     """Accept a camera's present view and stream as the right ones."""
     _order("accept", names, None, config, profile)
+
+
+@app.command()
+def snooze(
+    names: Names = None,
+    duration: Annotated[str, Option("--for", metavar="TIME", help="Such as 45m or 2h.")] = "1h",
+    off: Annotated[bool, Option("--off", help="End it now.")] = False,
+    config: Config = None,
+    profile: Profile = None,
+) -> None:
+    """Hold cameras' notifications back, to come as one summary afterwards."""
+    _order("snooze", names, None if off else duration, config, profile)
+
+
+@app.command()
+def notify(
+    test: Annotated[bool, Option("--test", help="Send one through each notifier.")],
+    config: Config = None,
+    profile: Profile = None,
+) -> None:
+    """Try the notifiers."""
+    with invoked("notify", config, profile) as settings:
+        from nightporter.commands.notify import try_notifiers
+
+        try_notifiers(settings)
 
 
 def _order(

@@ -11,11 +11,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import SecretStr
 
+from agents.overview import Overview, overview
 from broker.addresses import addresses, is_listening, private_addresses, private_sockets
 from broker.connection import Broker
 from configs.settings import Settings
 from domain.errors import NightporterError, SettingsError
-from nightporter.overview import Overview, overview
+from domain.presence import Role
 from nightporter.supervisor import Child, stop_all
 
 VIDEO_MEMORY = "1gb"
@@ -37,11 +38,12 @@ class System:
         if not self.settings.redis_url:
             self._start_servers()
         settings = self.settings.with_secrets_as_json()
-        roles = [["coordinator"], ["event"], ["monitor"], *[["worker", "--queues", "fast"]] * self.settings.workers]
+        roles = [["coordinator"], ["event"], ["monitor"], ["dashboard"]]
+        roles += [["worker", "--queues", "fast"]] * self.settings.workers
         if self.settings.semantic.enabled:
             roles.append(["worker", "--queues", "semantic"])
         for role, *options in roles:
-            command = [sys.executable, "-P", "-m", f"agents.{role}", *options, "--supervised"]
+            command = [sys.executable, "-P", "-m", Role(role).module, *options, "--supervised"]
             self._agents.append(Child(" ".join([role, *options[1:]]), command, settings))
 
     def wait_until_ready(self) -> Overview:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from domain.assessment import Embedding
 from domain.boxes import Image
-from models.encoders import ImageEncoder, Vectors
+from models.encoders import ImageEncoder, Vectors, unit
 from prototypes.banks import Banks
 from prototypes.embeddings import embedded
 
@@ -16,6 +17,10 @@ Likeness = dict[str, float]
 """A cosine for each class."""
 
 
+def vector_of(embedding: Embedding) -> Vectors:
+    return np.frombuffer(embedding.vector, np.float16).astype(np.float32)
+
+
 class ImageBank:
     def __init__(self, banks: Banks, encoder: ImageEncoder) -> None:
         self._encoder = encoder
@@ -24,8 +29,14 @@ class ImageBank:
             for label, bank in banks.items()
         }
 
-    def embed(self, image: Image) -> Vectors:
-        return np.asarray(self._encoder.embed_images([image])[0])
+    def embed(self, images: list[Image]) -> Vectors:
+        return unit(self._encoder.embed_images(images).mean(0))
+
+    def stored(self, vector: Vectors) -> Embedding:
+        return Embedding(space=self._encoder.space, vector=vector.astype(np.float16).tobytes())
+
+    def phrase(self, words: str) -> Embedding:
+        return self.stored(self._encoder.embed_texts([TEMPLATE.format(words)])[0])
 
     def likeness(self, picture: Vectors) -> Likeness:
         return {

@@ -21,6 +21,9 @@ from scanning.playback import Playback
 from scanning.tally import Tally
 from scanning.watcher import Watcher
 
+LINGERS = 0.5
+"""Of a window's score, into the next: who has fallen and lies still is not looked at again at once."""
+
 Progress = Callable[[float], None]
 """Is told the share of a file that is done."""
 
@@ -54,7 +57,7 @@ class Scanner:
         playback = Playback(path, self._rate_hz, aspect)
         watcher = Watcher(self._stages, camera, rules_of(self._settings, self._camera or ""))
         casebook = Casebook(self._settings, playback.ring, self._evidence, _modified_s(path))
-        scores, failures = [], set()
+        scores, failures, score = [], set(), 0.0
         looks = sampled(playback.pictures(), verifying.LOOKS_HZ)
         for number, group in itertools.groupby(looks, lambda picture: int(picture.time_s // WINDOW_S)):
             pictures = list(group)
@@ -67,8 +70,8 @@ class Scanner:
             span = Span(number * WINDOW_S, min((number + 1) * WINDOW_S, playback.read_s))
             self._tally.count(final)
             failures |= {step.reason for step in final.trace if step.failed}
-            if final.score:
-                scores.append(Score(start_s=span.start_s, end_s=round(span.end_s, 3), score=round(final.score, 4)))
+            if score := round(max(final.score, LINGERS * score), 4):
+                scores.append(Score(start_s=span.start_s, end_s=round(span.end_s, 3), score=score))
             if final.outcome is not Outcome.NORMAL:
                 casebook.file(Finding(camera=camera, span=span, assessment=final), result.pictures[0])
             casebook.advance(span.end_s)

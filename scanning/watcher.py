@@ -68,9 +68,9 @@ class Watcher:
         return result
 
     def through_stage_three(self, result: Result, video: Sequence[Picture], is_alarm: bool = False) -> Result:
-        if not (self._stages.semantic and (cues := (result := result.for_stage_three(video, self._rules)).cues)):
+        if not (self._stages.semantic and (cues := (shown := result.for_stage_three(video, self._rules)).cues)):
             return result
-        images = [picture.image for picture in result.pictures]
+        images = [picture.image for picture in shown.pictures]
         visit = Visit(self._camera, self._rules.router, video[-1].time_s, is_alarm)
         final, budget = assess_within(self._budget, self._stages.semantic, images, cues, result.assessment, visit)
         self._budget = self._budget if is_alarm else budget

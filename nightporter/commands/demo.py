@@ -1,6 +1,7 @@
 """`nightporter demo`."""
 
 import shlex
+import socket
 import sys
 import tempfile
 import time
@@ -8,15 +9,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from configs.cameras import CameraSettings
+from configs.notify import DashboardSettings
 from configs.settings import Settings
 from domain.errors import NightporterError
 from domain.incident import Incident
 from domain.labels import CAMERA_BLOCKED
 from domain.verdict import Status
 from incidents.database import reading
-from incidents.store import Store
+from incidents.queries import Queries
 from nightporter.commands.alarm import verdict_on
-from nightporter.commands.up import alarm_line
+from nightporter.commands.up import alarm_line, dashboard_line
 from nightporter.staging import stage
 from nightporter.system import System, running
 
@@ -37,7 +39,9 @@ def demo(own: Settings, check: bool) -> None:
         settings = Settings(
             data_dir=folder / "data", cameras=cameras, models=own.models, semantic=own.semantic, log_level="warning"
         )
-        with running(settings) as system:
+        with socket.create_server(("127.0.0.1", 0)) as spare:
+            dashboard = DashboardSettings(port=spare.getsockname()[1])
+        with running(settings.model_copy(update={"dashboard": dashboard})) as system:
             system.wait_until_ready()
             as_expected = [_play(system, *scene) for scene in SCRIPT] + [_await_cover(system)]
             print(f"\nTo add a real camera:\n  {sys.argv[0]} up --camera gate=rtsp://USER:PASSWORD@HOST/stream2")
@@ -48,7 +52,8 @@ def demo(own: Settings, check: bool) -> None:
                 return
             (folder / "nightporter.yaml").write_text("data_dir: data\n")
             here = f"-c {shlex.quote(str(folder / 'nightporter.yaml'))}"
-            print("\nThe demo goes on until Ctrl-C, which also deletes its files. In another terminal, try:")
+            print(f"\n{dashboard_line(system.settings)}")
+            print("The demo goes on until Ctrl-C, which also deletes its files. In another terminal, try:")
             print(f"  {sys.argv[0]} alarm yard --type door --wait {here}\n  {sys.argv[0]} incidents {here}")
             print(f"  {alarm_line(system)}", flush=True)
             system.tend_until(lambda: False)
@@ -73,7 +78,7 @@ def _await(system: System, is_it: Callable[[Incident], bool], with_words: bool =
 
     def stored() -> Incident | None:
         with reading(data_dir) as connection:
-            return next(filter(is_it, Store(connection).page(100).items), None) if connection else None
+            return next(filter(is_it, Queries(connection).page(100).items), None)
 
     system.tend_until(lambda: stored() is not None or time.monotonic() > give_up_s)
     if incident := stored():

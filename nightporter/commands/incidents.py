@@ -4,13 +4,13 @@ import sys
 
 from configs.settings import Settings
 from incidents.database import reading
-from incidents.store import Page, Store
+from incidents.queries import Filters, Queries
 from nightporter.terminal import print_table
 
 
 def incidents(settings: Settings, camera: str | None, limit: int, after: str | None, as_json: bool) -> None:
     with reading(settings.data_dir) as connection:
-        page = Store(connection).page(limit, after, camera) if connection else Page(items=[], next=None)
+        page = Queries(connection).page(limit, after, Filters(camera=camera))
     if as_json:
         print(page.model_dump_json())
         return

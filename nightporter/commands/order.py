@@ -1,7 +1,6 @@
-"""`nightporter arm`, `disarm` and `accept`."""
+"""`nightporter arm`, `disarm`, `snooze` and `accept`."""
 
 import re
-import time
 from datetime import datetime
 
 from redis import RedisError
@@ -9,13 +8,12 @@ from redis import RedisError
 from broker.addresses import addresses
 from broker.connection import Broker
 from broker.presence import present
-from broker.standing import send_command, standing_in
+from broker.standing import have_obeyed
 from configs.settings import Settings
 from domain.errors import NightporterError, SettingsError
 from domain.standing import Action, Command, Standing
 from nightporter.terminal import plain
 
-PATIENCE_S = 5
 _UNITS_S = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
@@ -24,7 +22,7 @@ def order(settings: Settings, action: str, names: list[str], duration: str | Non
     try:
         known = [*settings.cameras, *(name for process in present(broker) for name in process.cameras)]
         command = Command(action=Action(action), cameras=_cameras(settings, known, names), for_s=_seconds(duration))
-        standing = _obeyed(broker, command)
+        standing = have_obeyed(broker, command)
     except RedisError as error:
         raise NightporterError(broker.how_to_start(error)) from None
     for camera in command.cameras:
@@ -52,19 +50,11 @@ def _seconds(duration: str | None) -> float | None:
     return float(match[1]) * _UNITS_S[match[2]]
 
 
-def _obeyed(broker: Broker, command: Command) -> Standing:
-    send_command(broker, command)
-    give_up_s = time.monotonic() + PATIENCE_S
-    while command.id not in (standing := standing_in(broker)).obeyed:
-        if time.monotonic() > give_up_s:
-            raise NightporterError("The coordinator did not answer. The command waits in Redis until it runs.")
-        time.sleep(0.05)
-    return standing
-
-
 def _outcome(command: Command, standing: Standing, camera: str) -> str:
     if command.action is Action.ACCEPT:
         return "what it shows now is its view"
+    if command.action is Action.SNOOZE:
+        return "its notifications are held back" if command.for_s else "no longer snoozed"
     if (override := standing.decisions.arming.get(camera)) is None:
         return "follows its schedule"
     until = f"{datetime.fromtimestamp(override.until_s).astimezone():%a %d %b %H:%M %Z}" if override.until_s else None

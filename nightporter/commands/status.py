@@ -1,10 +1,10 @@
 """`nightporter status`."""
 
+from agents.overview import overview
 from broker.addresses import addresses
 from broker.connection import Broker
 from configs.settings import Settings
 from domain.labels import in_words
-from nightporter.overview import overview
 from nightporter.terminal import plain, print_table
 
 
@@ -36,7 +36,8 @@ def status(settings: Settings, as_json: bool) -> None:
             )
             for name, camera in now.cameras.items()
         ],
-        ("Alarm source", "Its clock is ahead by"): [(name, f"{it:+.1f} s") for name, it in now.clock_offsets_s.items()],
+        ("Alarm source", "Health"): list(now.sources.items()),
+        ("Sender", "Its clock is ahead by"): [(name, f"{it:+.1f} s") for name, it in now.clock_offsets_s.items()],
         ("Process", "PID", "State", "Queues"): [
             (process.name, process.pid, "ready" if process.is_ready else "starting", ", ".join(process.serves))
             for process in now.processes

@@ -49,7 +49,7 @@ def test_trimming_spares_alarms_that_are_not_yet_stored(broker):
     for number in range(1, 401):
         broker.main.xadd(ALARMS, {"alarm": "{}"}, id=f"{number}-0")
     for entry in consumer.read(0.1, 300)[:250]:
-        consumer.acknowledge(entry)
+        consumer.acknowledge([entry])
     append_alarm(broker, b"{}")
     trim_alarms(broker, "coordinator")
     assert 151 <= broker.main.xlen(ALARMS) < 401

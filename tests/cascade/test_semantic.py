@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from cascade.semantic import Semantic, load_semantic
 from configs.settings import Settings
-from domain.assessment import Assessment, Outcome, Stage
+from domain.assessment import Assessment, Embedding, Outcome, Stage
 from domain.boxes import Box
 from domain.errors import ModelError
 from domain.labels import PERSON, Category
@@ -88,7 +88,12 @@ def staged(leads, caption_class=None, log_odds=0.0, caption="Something.", fails=
     return Semantic(
         Settings(),
         BANKS,
-        model("image bank", embed=lambda image: None, likeness=lambda embedding: likeness),
+        model(
+            "image bank",
+            embed=lambda image: None,
+            stored=lambda vector: Embedding(space="", vector=b""),
+            likeness=lambda embedding: likeness,
+        ),
         model("vlm", ask=lambda image, questions: Answer(log_odds=(log_odds,) * len(questions), caption=caption)),
         model("centroids", embed=lambda caption: None, class_of=lambda embedding: caption_class),
     )

@@ -8,6 +8,7 @@ from domain.labels import Category
 from domain.standing import Command
 from domain.task import Finding
 from incidents.ledger import Ledger
+from incidents.queries import Queries
 from tests.rigs.findings import DOUBT, FIGHT, NOTHING, PERSON, T, alarm, no_snapshot, watched
 
 BLOCKED = PERSON.but(label="camera_blocked", category=Category.FAULT, reason="Something covers the lens.")
@@ -33,7 +34,7 @@ def file(store):
                 ledger.obey(finding, now_s)
             else:
                 ledger.file(finding, no_snapshot, finding.span.end_s)
-        return store.page(100).items[::-1]
+        return Queries(store._connection).page(100).items[::-1]
 
     return with_a_new_ledger
 

@@ -8,6 +8,7 @@ from configs.settings import Settings, SeveritySettings
 from domain.task import Finding
 from incidents.judging import incident_of
 from incidents.ledger import Ledger
+from incidents.queries import Queries
 from incidents.severity import severity
 from incidents.tables import metadata
 from tests.rigs.findings import ANIMAL, DOUBT, FIGHT, NOTHING, PERSON, T, alarm, no_snapshot, watched
@@ -27,7 +28,7 @@ def verdicts(store):
 
 
 def listed(store):
-    return store.page(1000).items[::-1]
+    return Queries(store._connection).page(1000).items[::-1]
 
 
 def test_the_migrations_make_the_tables_that_the_code_expects(connection):
@@ -89,10 +90,10 @@ def test_one_visit_is_one_incident_which_ends_by_itself(ledger, store):
 def test_pages_hold_every_incident_once(ledger, store):
     for number in range(7):
         tell(ledger, alarm(str(number), at_s=number // 2), NOTHING)
-    page, seen = store.page(3), []
+    page, seen = Queries(store._connection).page(3), []
     while page.next:
-        seen, page = seen + page.items, store.page(3, page.next)
-    assert seen + page.items == store.page(100).items
+        seen, page = seen + page.items, Queries(store._connection).page(3, page.next)
+    assert seen + page.items == Queries(store._connection).page(100).items
 
 
 EVENTS = st.tuples(

@@ -57,7 +57,7 @@ class Processes:
         return process
 
     def agent(self, role, *options):
-        return self.start("python", "-m", f"agents.{role}", *options)
+        return self.start("python", "-m", role if role == "dashboard" else f"agents.{role}", *options)
 
     def run(self, *command):
         return subprocess.run(command, cwd=self.folder, env=self._env(), capture_output=True, text=True)

@@ -2,9 +2,16 @@ import json
 import time
 import uuid
 
+import httpx
 import redis
 
-from tests.rigs.processes import eventually
+from agents.overview import overview
+from broker.addresses import Addresses
+from broker.connection import Broker
+from configs.settings import Settings
+from tests.rigs.processes import eventually, free_port
+
+TOKEN = "a token for tests"
 
 
 class Site:
@@ -12,11 +19,16 @@ class Site:
 
     def __init__(self, processes, redis_url, **settings):
         self.processes = processes
+        self.redis_url = redis_url
         self.redis = redis.Redis.from_url(redis_url)
+        self._broker = Broker(Addresses(redis_url, settings.get("video_redis_url", redis_url)))
         self.data_dir = processes.folder / "data"
         self.verdicts = []
+        self.url = f"http://127.0.0.1:{(port := free_port())}"
+        self.http = httpx.Client(base_url=self.url, headers={"Authorization": f"Bearer {TOKEN}"}, trust_env=False)
+        dashboard = {"port": port, "token": TOKEN, "public_url": self.url}
         (processes.folder / "nightporter.yaml").write_text(
-            json.dumps({"profile": "objects", "redis_url": redis_url} | settings, default=str)
+            json.dumps({"profile": "objects", "redis_url": redis_url, "dashboard": dashboard} | settings, default=str)
         )
         self._channel = self.redis.pubsub(ignore_subscribe_messages=True)
         self._channel.subscribe("nightporter:verdicts")
@@ -30,11 +42,14 @@ class Site:
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
+    def overview(self):
+        return overview(self._broker, Settings())
+
     def wait_until_ready(self):
-        eventually(lambda: self.ask("status")["ready"], 200)
+        eventually(lambda: self.overview().ready, 200)
 
     def wait_for(self, *roles):
-        eventually(lambda: {it["role"] for it in self.ask("status")["processes"] if it["is_ready"]} >= set(roles), 60)
+        eventually(lambda: {it.role for it in self.overview().processes if it.is_ready} >= set(roles), 60)
 
     def raise_alarm(self, camera, **fields):
         alarm = {"camera": camera, "id": uuid.uuid4().hex} | fields

@@ -35,6 +35,8 @@ class Overview(Value):
     faults: tuple[str, ...] = ()
     """Of the system itself."""
     clock_offsets_s: dict[str, float] = {}
+    sources: dict[str, str] = {}
+    """Each source of alarms: `ok`, or what is wrong."""
     processes: list[Presence] = []
     queues: dict[str, int] = {}
     counters: dict[str, int] = {}
@@ -65,6 +67,7 @@ def _overview(broker: Broker, settings: Settings) -> Overview:
         cameras=cameras,
         faults=standing.faults.get(SYSTEM, ()),
         clock_offsets_s=standing.clock_offsets_s,
+        sources={name: problem or "ok" for process in everyone for name, problem in process.sources.items()},
         processes=everyone,
         queues=queue_lengths(broker),
         counters=counters(broker),

@@ -1,0 +1,52 @@
+"""Runs the sources of alarms that the settings name, for the coordinator."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from redis import RedisError
+
+from agents.process import RETRY_S, Process
+from broker.alarms import append_alarm
+from broker.outputs import count
+from connectors.sources import Inlet, Source, keep_listening
+
+
+def start_listening(process: Process) -> list[Inlet]:
+    def append(payload: bytes) -> None:
+        """Waits for Redis, so that the sender is not told that it has arrived before it has."""
+        heard_s = process.broker.now_s()
+        while True:
+            with suppress(RedisError):
+                append_alarm(process.broker, payload, heard_s)
+                return
+            time.sleep(RETRY_S)
+
+    def counted(name: str) -> None:
+        with suppress(RedisError):
+            count(process.broker, name)
+
+    inlets = []
+    for source in _sources(process):
+        inlets.append(inlet := Inlet(source.name, append, counted))
+        process.keep(partial(keep_listening, source, inlet, process.stop), is_awaited=False)
+    return inlets
+
+
+def _sources(process: Process) -> Iterator[Source]:
+    """Each library is imported only if it is needed."""
+    settings = process.settings
+    if settings.mqtt.url:
+        from connectors.mqtt import MqttSource
+
+        yield MqttSource(settings, process.broker)
+    if settings.email.port:
+        from connectors.mail import MailSource
+
+        yield MailSource(settings)
+    for name, camera in settings.cameras.items():
+        if camera.onvif:
+            from connectors.onvif_events import OnvifSource
+
+            yield OnvifSource(name, camera)
