@@ -1,12 +1,16 @@
 """Gives every alarm one verdict by its deadline, and keeps the incidents. It alone writes the database."""
 
+import socket
+import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 import structlog
 from filelock import FileLock, Timeout
+from redis import RedisError
 from sqlalchemy import Connection
 from sqlalchemy.exc import DatabaseError
 
@@ -17,6 +21,7 @@ from agents.listeners import start_listening
 from agents.needs import why_no_answer
 from agents.process import Process, options, run
 from broker.alarms import ALARMS, alarm_in, trim_alarms
+from broker.leases import LEASE_S, hold
 from broker.outputs import count, publish
 from broker.standing import COMMANDS, command_in, proclaim, teach
 from broker.streams import Consumer, Entry
@@ -39,7 +44,7 @@ from incidents.store import Store
 log = structlog.get_logger()
 
 GROUP = "coordinator"
-BATCH = 50
+BATCH = 250
 TRIM_EVERY_S = 20
 _READERS: dict[str, tuple[str, Callable[[Entry], object]]] = {
     ALARMS: ("alarm", alarm_in),
@@ -52,7 +57,7 @@ class Coordinator:
     def __init__(self, process: Process) -> None:
         data_dir = process.settings.made_data_dir()
         try:
-            self._lock = FileLock(data_dir / "coordinator.lock", timeout=2)
+            self._lock = FileLock(data_dir / database.COORDINATOR_LOCK, timeout=2)
             self._lock.acquire()
         except Timeout:
             raise SettingsError(f"Another coordinator is already running on {data_dir}.") from None
@@ -66,7 +71,9 @@ class Coordinator:
         self._proclaimed: Standing | None = None
         self._courier = Courier(process.settings)
         self._cried: set[str] = set()
-        copier, inlets = ChannelCopier(self._broker), start_listening(process)
+        self._has_post = threading.Event()
+        process.keep(partial(self._keep_post, f"{socket.gethostname()}:{data_dir.resolve()}"))
+        copier, inlets = ChannelCopier(self._broker), start_listening(process, self._has_post)
         process.describe = lambda: {
             "is_ready": self._is_serving and copier.is_listening,
             "problem": " ".join(
@@ -83,6 +90,9 @@ class Coordinator:
 
     def _serve(self) -> None:
         self._is_serving, self._proclaimed = False, None
+        while not self._has_post.wait(0.1):
+            if self._process.stop.is_set():
+                return
         self._consumer.join()
         try:
             with self._engine.connect() as connection:
@@ -116,7 +126,9 @@ class Coordinator:
         done = []
         for entry, owner, clip in self._archivist.finished_clips():
             if isinstance(owner, Recording):
-                ledger.attach(owner.alarm, clip, partial(self._archivist.snapshot, owner.snapshot))
+                ledger.attach(
+                    (owner.alarm, *owner.repeats), clip, cache(partial(self._archivist.snapshot, owner.snapshot))
+                )
             else:
                 ledger.attach_to(owner.id, clip)
             done.append(entry)
@@ -175,32 +187,41 @@ class Coordinator:
             case Recording():
                 return not self._archivist.begin_clip(entry, message, message.video)
             case Finding():
-                snapshot = partial(self._archivist.snapshot, message.snapshot, message.assessment.detections)
+                snapshot = cache(partial(self._archivist.snapshot, message.snapshot, message.assessment.detections))
                 if (incident := ledger.file(message, snapshot, self._broker.now_s())) and message.evidence:
                     return not self._archivist.begin_clip(entry, incident, [message.evidence])
         return True
 
     def _if_unknown(self, alarm: Alarm) -> Finding | None:
-        held = {name for process in self._process.everyone for name in process.cameras}
+        held = {name for process in self._process.everyone for name in process.offers}
         if not held or alarm.camera in held or alarm.camera in self._process.settings.cameras:
             return None
         return Finding.about(alarm, Assessment(reason=why_no_answer(alarm, self._process.everyone)))
 
     def _publish(self, store: Store) -> None:
-        for incident in store.unpublished_incidents():
-            publish(self._broker, incident)
-            store.mark_published(incident)
-            if incident.category is Category.FAULT:
-                news = "A fault has ended." if incident.ended_at else incident.description
-                log.warning("Fault.", camera=incident.camera, label=incident.label, news=news)
-        for case in store.unpublished_cases(decided=True):
-            if verdict := case.verdict:
-                publish(self._broker, verdict)
-                count(self._broker, f"{verdict.verdict}_alarms")
-                log.info(
-                    f"Alarm {verdict.verdict}.", camera=verdict.camera, reason=verdict.reason, after_s=verdict.latency_s
-                )
-            store.save_case(case, is_published=True)
+        incidents, verdicts = store.unpublished_incidents(), store.unpublished_verdicts()
+        publish(self._broker, incidents, verdicts)
+        store.mark_published()
+        for fault in (it for it in incidents if it.category is Category.FAULT):
+            news = "A fault has ended." if fault.ended_at else fault.description
+            log.warning("Fault.", camera=fault.camera, label=fault.label, news=news)
+        for (verdict, camera, reason), number in Counter((it.verdict, it.camera, it.reason) for it in verdicts).items():
+            log.info(f"Alarm {verdict}.", camera=camera, reason=reason, **{"alarms": number} if number > 1 else {})
+
+    def _keep_post(self, holder: str) -> None:
+        """The lock keeps out a second one on this data; the lease, one on other data with the same Redis."""
+        give_up_s = time.monotonic() + LEASE_S + 1
+        while not self._process.stop.is_set():
+            try:
+                is_held = bool(hold(self._broker, holder, [GROUP]))
+            except RedisError:
+                is_held = True  # alarms need their verdicts also while the video server is down
+            if is_held:
+                self._has_post.set()
+                give_up_s = 0
+            elif time.monotonic() > give_up_s:
+                raise SettingsError("Another coordinator is already running on this Redis.")
+            self._process.stop.wait(1)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from functools import partial
 
 from agents.learner import Learner
 from agents.process import Process
-from broker.cameras import Pace, load_state, save_state, set_pace
+from broker.cameras import Newest, Pace, load_state, save_state, set_pace
 from broker.tasks import send_report, send_task
 from broker.video import get_clip, put_clip
 from cameras.decoding import decode_clip, sampled
@@ -80,6 +80,8 @@ class FastWork:
     def _ask_stage_three(self, task: Task, stills: tuple[ClipRef, ...], so_far: Finding, cues: Cues) -> None:
         if self._has_stage_three():
             asked = Task(kind=TaskKind.SEMANTIC, camera=task.camera, alarm=task.alarm, video=stills, rules=task.rules)
+            if not task.alarm:
+                save_state(self._broker, task.camera, Newest(task_id=asked.id))
             send_task(self._broker, asked.but(so_far=so_far, cues=cues))
 
     def _has_stage_three(self) -> bool:

@@ -1,5 +1,6 @@
 """Runs the sources of alarms that the settings name, for the coordinator."""
 
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,14 +12,15 @@ from agents.process import RETRY_S, Process
 from broker.alarms import append_alarm
 from broker.outputs import count
 from connectors.sources import Inlet, Source, keep_listening
+from domain.errors import OverloadError
 
 
-def start_listening(process: Process) -> list[Inlet]:
+def start_listening(process: Process, may_start: threading.Event) -> list[Inlet]:
     def append(payload: bytes) -> None:
         """Waits for Redis, so that the sender is not told that it has arrived before it has."""
         heard_s = process.broker.now_s()
         while True:
-            with suppress(RedisError):
+            with suppress(RedisError, OverloadError):
                 append_alarm(process.broker, payload, heard_s)
                 return
             time.sleep(RETRY_S)
@@ -27,10 +29,14 @@ def start_listening(process: Process) -> list[Inlet]:
         with suppress(RedisError):
             count(process.broker, name)
 
+    def listen(source: Source, inlet: Inlet) -> None:
+        may_start.wait()
+        keep_listening(source, inlet, process.stop)
+
     inlets = []
     for source in _sources(process):
         inlets.append(inlet := Inlet(source.name, append, counted))
-        process.keep(partial(keep_listening, source, inlet, process.stop), is_awaited=False)
+        process.keep(partial(listen, source, inlet), is_awaited=False)
     return inlets
 
 

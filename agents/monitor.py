@@ -15,8 +15,10 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from redis import RedisError
 
 from agents.needs import absent_roles
+from agents.overview import overview
 from agents.patient import Patient
 from agents.process import Process, options, run
+from agents.strain import Strain
 from broker.cameras import load_state
 from broker.tasks import send_report
 from cameras.checkup import Baseline, Checkup, Probe
@@ -42,6 +44,7 @@ class Monitor:
         self._patients: dict[str, Patient] = {}
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._system = Checkup(labels.SYSTEM, Baseline())
+        self._strain = Strain()
         self._started_s = self._broker.now_s()
         logging.getLogger("apscheduler").setLevel(logging.ERROR)  # it warns of each run that it skips, as told to
         scheduler = BackgroundScheduler(
@@ -85,7 +88,10 @@ class Monitor:
                     patient.examine(bulletin)
 
     def _probe_unheld(self, name: str) -> None:
-        if name in self._held() or self._broker.now_s() - self._started_s < START_S:
+        if (
+            any(name in other.offers for other in self._process.everyone)
+            or self._broker.now_s() - self._started_s < START_S
+        ):
             return
         if bulletin := self._patient(name).peek():
             with self._locks[name]:
@@ -103,6 +109,7 @@ class Monitor:
         self._system.note(DISK, full if is_full else None, now_s)
         absent = absent_roles(self._process.everyone, settings)
         troubles = [f"Not running: {', '.join(absent)}."] if absent else []
+        troubles += filter(None, [self._strain.trouble(overview(self._broker, settings), now_s)])
         troubles += sorted({other.problem for other in self._process.everyone if other.problem})
         self._system.note(PROCESSES, Symptom(labels.SYSTEM_DEGRADED, " ".join(troubles)) if troubles else None, now_s)
         standing = self._process.standing

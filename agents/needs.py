@@ -33,14 +33,18 @@ def absent_roles(everyone: Sequence[Presence], settings: Settings) -> list[str]:
 
 
 def missing(everyone: Sequence[Presence], settings: Settings) -> list[str]:
-    has_cameras = settings.cameras or any(process.cameras for process in everyone)
+    has_cameras = settings.cameras or any(process.offers for process in everyone)
     return [*([] if has_cameras else [_NO_CAMERA]), *(_ADVICE[role] for role in absent_roles(everyone, settings))]
 
 
 def why_no_answer(alarm: Alarm, everyone: Sequence[Presence]) -> str:
     cameras = {name for process in everyone for name in process.cameras}
+    if not everyone:
+        return "Nightporter or its Redis was down, so the video was not checked."
     if not any(process.role is Role.EVENT for process in everyone):
         return "No event agent is running, so there was no video to check."
+    if alarm.camera not in cameras and any(alarm.camera in process.offers for process in everyone):
+        return "The camera was passing from one event agent to another, so there was no video to check."
     if alarm.camera not in cameras:
         alike = difflib.get_close_matches(alarm.camera.lower(), cameras, n=1)
         return f"The camera {alarm.camera} is unknown" + (f"; the nearest name is {alike[0]}." if alike else ".")

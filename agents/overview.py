@@ -79,4 +79,5 @@ def _is_ready(everyone: list[Presence]) -> bool:
         {process.role for process in everyone} >= {Role.EVENT, Role.COORDINATOR}
         and any(Queue.FAST in process.queues for process in everyone)
         and all(process.is_ready for process in everyone)
+        and {name for it in everyone for name in it.offers} <= {name for it in everyone for name in it.cameras}
     )

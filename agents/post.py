@@ -1,6 +1,7 @@
 """One camera in the event agent: its reader, the watch that is kept on it, and its bulletin for the monitor."""
 
 import math
+import threading
 
 from agents.process import Process
 from broker.cameras import Pace, Suspicion, load_state, pace_of, save_state, set_pace
@@ -42,8 +43,18 @@ class Post:
         self._looked_s = self._stirred_s = 0.0
         self._rounds = 0
         self._is_settled = False
-        process.keep(lambda: self.reader.run(process.stop))
-        process.keep(self._watch)
+        self.busy_until_s = 0.0
+        self._closed = threading.Event()
+        process.keep(lambda: self.reader.run(self._closed), is_awaited=False)
+        process.keep(self._watch, is_awaited=False)
+
+    @property
+    def is_idle(self) -> bool:
+        """No alarm is waiting for its video."""
+        return self._broker.now_s() > self.busy_until_s
+
+    def close(self) -> None:
+        self._closed.set()
 
     def status(self) -> CameraStatus:
         link, span = self.reader.link, self.reader.ring.span
@@ -62,7 +73,7 @@ class Post:
         )
 
     def _watch(self) -> None:
-        while not self._process.stop.wait(LOOK_EVERY_S - self._broker.now_s() % LOOK_EVERY_S):
+        while not self._closed.wait(LOOK_EVERY_S - self._broker.now_s() % LOOK_EVERY_S):
             bulletin = Bulletin(offline_because=self.reader.problem)
             if self.reader.link is Link.ONLINE and (picture := self.latest.picture()):
                 if picture.time_s > self._looked_s:

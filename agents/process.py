@@ -16,6 +16,7 @@ from typing import Any, NoReturn, get_args
 import structlog
 from redis import ConnectionError as RedisConnectionError
 from redis import RedisError
+from redis import TimeoutError as RedisTimeoutError
 
 from agents.needs import Notices, missing
 from broker.addresses import addresses
@@ -65,7 +66,7 @@ class Process:
                 except NightporterError as error:
                     self._failure = error
                     self.stop.set()
-                except RedisConnectionError:
+                except (RedisConnectionError, RedisTimeoutError):
                     pass  # the heartbeat reports it
                 except Exception as error:
                     if repr(error) != last_failure:
@@ -78,7 +79,7 @@ class Process:
                 self.stop.wait(RETRY_S)
 
         (thread := threading.Thread(target=run, daemon=True)).start()
-        self._threads += [thread] * is_awaited
+        self._threads = [it for it in self._threads if it.is_alive()] + [thread] * is_awaited
 
     def beat_until_stopped(self) -> None:
         notices = Notices()
@@ -89,7 +90,7 @@ class Process:
                 self.standing, self.everyone = standing_in(self.broker), present(self.broker)
                 problems = [] if self._is_supervised else missing(self.everyone, self.settings)
             except RedisError as error:
-                problems = [self.broker.how_to_start(error)]
+                problems, self.everyone = [self.broker.how_to_start(error)], []
                 self.broker.move_to(addresses(self.settings))
             for notice in notices.due(problems, time.monotonic()):
                 log.warning(notice)

@@ -10,7 +10,7 @@ import structlog
 from agents.process import Process
 from agents.shared_memory import SharedMemory
 from agents.shared_vlm import SharedVlm
-from broker.cameras import load_state, save_state
+from broker.cameras import Newest, load_state, save_state
 from broker.outputs import count
 from broker.phrases import answer_one
 from broker.standing import corrections_at
@@ -28,8 +28,8 @@ from models.remote_vlm import RemoteVlm
 
 log = structlog.get_logger()
 
-STALE_S = 15.0
-"""A watch that has waited this long gives way to newer ones."""
+STALE_S = 8.0
+"""A watch that has waited this long gives way to a newer one of its camera, so each camera gets its turn."""
 
 
 class SemanticWork:
@@ -52,7 +52,8 @@ class SemanticWork:
     def do(self, task: Task) -> None:
         if task.so_far is None or task.cues is None:
             raise MessageError("A task for Stage III lacks what the fast stages found.")
-        if not task.alarm and self._broker.now_s() - task.so_far.span.end_s > STALE_S:
+        is_late = not task.alarm and self._broker.now_s() - task.so_far.span.end_s > STALE_S
+        if is_late and (newest := load_state(self._broker, task.camera, Newest)) and newest.task_id != task.id:
             count(self._broker, "shed_semantic_tasks")
             return
         images = [picture.image for ref in task.video for picture in decode_clip(get_clip(self._broker, ref))]

@@ -24,6 +24,7 @@ log = structlog.get_logger()
 GROUP = "workers"
 INHERIT_EVERY_S = 1.0
 SEMANTIC_NICENESS = 10
+MAX_DEATHS = 3
 
 Work = Callable[[Task], None]
 
@@ -75,7 +76,13 @@ class Worker:
             entries = []
             if process.everyone and time.monotonic() >= inherit_s:
                 inherit_s = time.monotonic() + INHERIT_EVERY_S
-                entries = consumer.inherit({other.name for other in process.everyone})
+                for entry, deaths in consumer.inherit({other.name for other in process.everyone}):
+                    if deaths < MAX_DEATHS:
+                        entries.append(entry)
+                    else:
+                        tasks.bury(process.broker, entry)
+                        self._do(entry, _give_up)
+                        consumer.finish([entry])
             entries = entries or consumer.read_by_precedence(wait_s=1)
 
     def _do(self, entry: Entry, work: Work) -> None:
@@ -101,6 +108,10 @@ class Worker:
             elif task.kind is TaskKind.ALARM:
                 cause = str(error).rstrip(".") if is_known else type(error).__name__
                 tasks.send_report(broker, task.finding(Assessment(reason=f"The check failed: {cause}.")))
+
+
+def _give_up(task: Task) -> None:
+    raise NightporterError(f"{MAX_DEATHS} workers have died on this task")
 
 
 if __name__ == "__main__":

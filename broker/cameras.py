@@ -30,6 +30,12 @@ class Suspicion(Message):
     reason: str
 
 
+class Newest(Message):
+    """The last watch that was sent to Stage III."""
+
+    task_id: str
+
+
 def load_state(broker: Broker, camera: str, kind: type[M], durable: bool = False) -> M | None:
     data = (broker.main if durable else broker.video).get(_key(camera, kind.__name__))
     try:

@@ -1,21 +1,30 @@
 """The public face, outward: verdicts and incidents as JSON on Pub/Sub, and counters."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from broker.connection import PREFIX, Broker
 from domain.incident import Incident
 from domain.verdict import Verdict
 
 VERDICTS = f"{PREFIX}verdicts"
 INCIDENTS = f"{PREFIX}incidents"
-_COUNTERS = f"{PREFIX}counters"
+COUNTERS = f"{PREFIX}counters"
 
 
-def publish(broker: Broker, news: Verdict | Incident) -> None:
-    broker.main.publish(VERDICTS if isinstance(news, Verdict) else INCIDENTS, news.model_dump_json())
+def publish(broker: Broker, incidents: Sequence[Incident], verdicts: Sequence[Verdict]) -> None:
+    pipeline = broker.main.pipeline(transaction=False)
+    for channel, news in ((INCIDENTS, incidents), (VERDICTS, verdicts)):
+        for each in news:
+            pipeline.publish(channel, each.model_dump_json())
+    for verdict, number in Counter(it.verdict for it in verdicts).items():
+        pipeline.hincrby(COUNTERS, f"{verdict}_alarms", number)
+    pipeline.execute()
 
 
 def count(broker: Broker, name: str) -> None:
-    broker.main.hincrby(_COUNTERS, name)
+    broker.main.hincrby(COUNTERS, name)
 
 
 def counters(broker: Broker) -> dict[str, int]:
-    return {name.decode(): int(value) for name, value in sorted(broker.main.hgetall(_COUNTERS).items())}
+    return {name.decode(): int(value) for name, value in sorted(broker.main.hgetall(COUNTERS).items())}

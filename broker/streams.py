@@ -1,5 +1,6 @@
 """Reading streams through a consumer group: each entry goes to one reader, and stays until it is acknowledged."""
 
+import time
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
@@ -7,8 +8,7 @@ from redis import ResponseError
 
 from broker.connection import Broker
 
-MAX_DELIVERIES = 3
-"""An entry that has killed this many readers is given up."""
+GRACE_S = 1.5
 
 
 class Entry(NamedTuple):
@@ -36,6 +36,7 @@ class Consumer:
         self._group = group
         self._name = name
         self._streams = streams
+        self._missing_since_s: dict[str, float] = {}
 
     def join(self) -> None:
         """Makes the group if Redis is new or has lost it. It starts at the oldest entry, so none is missed."""
@@ -61,24 +62,24 @@ class Consumer:
                 return entries
         return self.read(wait_s)
 
-    def inherit(self, living: Collection[str]) -> list[Entry]:
-        """Takes over what readers that are no longer among the living left unfinished."""
-        inherited = []
-        for stream in self._streams:
-            for reader in self._broker.main.xinfo_consumers(stream, self._group):
-                name = reader["name"].decode()
-                if name in living or name == self._name:
-                    continue
-                if not reader["pending"] and reader["idle"] > 60_000:
-                    self._broker.main.xgroup_delconsumer(stream, self._group, name)
-                for pending in self._broker.main.xpending_range(stream, self._group, "-", "+", 10, name):
-                    # Claiming resets the idle time, so of two heirs only the first succeeds.
-                    claimed = self._broker.main.xclaim(stream, self._group, self._name, 1000, [pending["message_id"]])
-                    for entry in entries_of([(stream.encode(), claimed)]):
-                        if pending["times_delivered"] < MAX_DELIVERIES:
-                            inherited.append(entry)
-                        else:
-                            self.finish([entry])
+    def inherit(self, living: Collection[str]) -> list[tuple[Entry, int]]:
+        """Takes over what dead readers left unfinished, each with the number of readers that have died on it."""
+        server, inherited, now_s = self._broker.main, [], time.monotonic()
+        readers = [(stream, it) for stream in self._streams for it in server.xinfo_consumers(stream, self._group)]
+        # After Redis was down everybody is missing for a moment, and nobody has died.
+        missing = {reader["name"].decode() for _, reader in readers} - {*living, self._name}
+        self._missing_since_s = {name: self._missing_since_s.get(name, now_s) for name in missing}
+        for stream, reader in readers:
+            if now_s - self._missing_since_s.get(name := reader["name"].decode(), now_s) < GRACE_S:
+                continue
+            if not reader["pending"] and reader["idle"] > 60_000:
+                server.xgroup_delconsumer(stream, self._group, name)
+            for pending in server.xpending_range(stream, self._group, "-", "+", 1, name):
+                # Claiming resets the idle time, so of two heirs only the first succeeds.
+                claimed = server.xclaim(stream, self._group, self._name, 1000, [pending["message_id"]])
+                for entry in entries_of([(stream.encode(), claimed)]):
+                    key = f"{stream}:deaths:{entry.id}"
+                    inherited.append((entry, server.pipeline().incr(key).expire(key, 3600).execute()[0]))
         return inherited
 
     def acknowledge(self, entries: Sequence[Entry], delete: bool = False) -> None:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from broker.codec import decode, encode
 from broker.connection import PREFIX, Broker
+from broker.outputs import count
 from broker.streams import Entry
 from broker.video import VIDEO_TTL_S
 from domain.task import Finding, Recording, Task, TaskKind
@@ -16,6 +17,9 @@ REPORTS = f"{PREFIX}findings"
 GLANCES, ALARM_CLIPS, WATCHES, SEMANTIC_ALARMS, SEMANTIC_WATCHES = TASK_STREAMS = tuple(
     f"{PREFIX}queue:{name}" for name in ("glance", "alarm", "watch", "semantic-alarm", "semantic-watch")
 )
+
+DEAD_LETTERS = f"{PREFIX}dead"
+MAX_REPORTS = 100_000
 
 Report = Finding | Recording
 
@@ -35,12 +39,21 @@ def send_task(broker: Broker, task: Task) -> None:
     pipeline.execute()
 
 
+def bury(broker: Broker, entry: Entry) -> None:
+    broker.main.xadd(DEAD_LETTERS, entry.fields | {b"queue": entry.stream.encode()}, maxlen=1000)
+    count(broker, "dead_tasks")
+
+
 def task_in(entry: Entry) -> Task:
     return decode(Task, entry.fields.get(b"data", b""))
 
 
 def send_report(broker: Broker, report: Report) -> None:
-    broker.main.xadd(REPORTS, {"data": encode(report)})
+    """With no coordinator to read them, the watch's reports must not fill Redis. The alarms' are bounded with them."""
+    if report.alarm is None and broker.main.xlen(REPORTS) >= MAX_REPORTS:
+        count(broker, "shed_findings")
+    else:
+        broker.main.xadd(REPORTS, {"data": encode(report)})
 
 
 def report_in(entry: Entry) -> Report:

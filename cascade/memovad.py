@@ -45,10 +45,10 @@ class Context(Value):
     peak: float = -100.0
     """The highest recent log-odds."""
 
-    def scored(self, log_odds: float) -> tuple[float, "Context"]:
+    def scored(self, log_odds: float, testimony: float) -> tuple[float, "Context"]:
         """What has just been suspect stays a little so: incidents outlast the moment that gives them away."""
         peak = max(log_odds, self.peak - FADING)
-        return (log_odds + peak) / 2, self.but(peak=peak)
+        return (log_odds + peak) / 2 + testimony, self.but(peak=peak)
 
     def after(self, key: Vector) -> "Context":
         centre = np.zeros_like(key) if self.centre is None else self.centre
@@ -64,8 +64,8 @@ def similarity_of(matches: Sequence[Match]) -> float:
     return matches[0].similarity if matches else -1.0
 
 
-def memories_in(matches: Sequence[Match]) -> list[tuple[Vector, Vector]]:
-    return [(match.entry.key, match.entry.value) for match in matches]
+def memories_in(matches: Sequence[Match]) -> list[tuple[Vector, Vector, float]]:
+    return [(match.entry.key, match.entry.value, match.similarity) for match in matches]
 
 
 def uncertainty_of(log_odds: float) -> float:
@@ -81,7 +81,7 @@ class MemoVad:
         self.student = _student(own.weights, backbone, settings.models.sentence_encoder) if own.weights else None
         self.backbone = VideoEncoder(backbone, choose_device(settings.models.device)) if own.backbone else None
         self.memory = SemanticMemory(own.memory)
-        self.gate = Gate(own, self.student.design.uncertain) if self.student else Gate(own)
+        self.gate = Gate(own, self.student.design.uncertain, self.student.design.similar) if self.student else Gate(own)
         parts = fingerprint(backbone), fingerprint(settings.models.sentence_encoder)
         self.space = "-".join((*parts, content_hash([own.weights]) if own.weights else "untrained"))
         """Names the encoders and the weights. Keys of two spaces are never compared."""
@@ -139,12 +139,13 @@ class MemoVadRouter:
         uncertainty, belief = uncertainty_of(ranked[0].log_odds), ranked[0].score
         if shared.student:
             context = context.but(history=[*context.history, self._key][-shared.student.design.window :])
-            self._key, uncertainty, belief = shared.student.read(np.stack(context.history))[-1]
+            reading = shared.student.read(np.stack(context.history))[-1]
+            self._key, _, uncertainty, belief = reading
         self._matches = shared.memory.recall(self._key, self._camera, self._now_s, context.centre)
         self.context = context.after(self._key)
         if shared.student and ranked[0].label:
             # The student says how anomalous it is, and the banks what it is. Each has half the say.
-            own, self.context = self.context.scored(shared.student.log_odds(self._key, memories_in(self._matches)))
+            own, self.context = self.context.scored(*shared.student.log_odds(reading, memories_in(self._matches)))
             shift = (own - ranked[0].log_odds) / 2
             ranked = [Suspect(label, log_odds + shift) for label, log_odds in ranked]
         suspects = [it for it in ranked[:MAX_SUSPECTS] if it.label and it.log_odds >= ranked[0].log_odds - 2]
@@ -156,7 +157,7 @@ class MemoVadRouter:
     def recall(self, subject: str) -> Opinion | None:
         """An alarm's verdict never rests on an old answer."""
         known = self._about(subject)
-        is_known = similarity_of(known) >= self._shared.memory.settings.similar
+        is_known = similarity_of(known) >= self._shared.gate.similar
         return known[0].entry.opinion if is_known and not (self._asks or self._is_alarm) else None
 
     def remember(self, opinion: Opinion, embedding: Vector, is_anomalous: bool) -> None:
@@ -173,6 +174,6 @@ class MemoVadRouter:
 
     def _about(self, subject: str) -> list[Match]:
         """That a scene showed no fall says nothing of a fire in it."""
-        similar = self._shared.memory.settings.similar
+        similar = self._shared.gate.similar
         matches = [match for match in self._matches if subject in match.entry.opinion.log_odds]
         return sorted(matches, key=lambda it: not (it.entry.source == "operator" and it.similarity >= similar))

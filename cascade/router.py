@@ -43,13 +43,15 @@ NO_SUSPECT = Suspect("", -math.inf)
 def suspects(likeness: Likeness, cues: Cues, banks: Banks) -> list[Suspect]:
     """The anomalies that a still picture can show, likeliest first. Arson counts as fire, assault as fighting."""
     calm = max((likeness[label] for label, bank in banks.items() if bank.kind is not Kind.ANOMALY), default=0)
+    # Flames move wildly too.
+    urgent = max((likeness[label] for label, bank in banks.items() if bank.urgent), default=0)
     agitation = UNMEASURED if cues.agitation is None else min(max(cues.agitation, CALM), WILD)
     motion = LOG_ODDS_PER_AGITATION * (agitation - EVEN)
     best: dict[str, float] = {}
     for label, bank in banks.items():
         if bank.kind is Kind.ANOMALY and not bank.needs_time and (label in FAULTS) == cues.suspects_fault:
             seen_as = bank.looks_like or label
-            lead = likeness[label] - calm - banks[seen_as].margin
+            lead = likeness[label] - (max(calm, urgent) if banks[seen_as].moves else calm) - banks[seen_as].margin
             log_odds = LOG_ODDS_PER_MARGIN * lead + (motion if banks[seen_as].moves else 0)
             log_odds -= UPRIGHT_LOG_ODDS * (banks[seen_as].lies and cues.all_upright)
             best[seen_as] = max(best.get(seen_as, -math.inf), log_odds)

@@ -15,7 +15,6 @@ class MemorySettings(Section):
     eviction: Literal["diversity", "fifo", "random", "lru"] = Field(
         "diversity", description="`diversity` evicts the most redundant key; or `fifo`, `random`, `lru`."
     )
-    similar: float = Field(0.85, ge=-1, le=1, description="τ_sim: from this cosine, a clip is known.")
     normal_life_s: float = Field(
         7 * 86400, ge=0, description="How long a normal verdict is kept. 0 keeps only anomalies, as in the paper."
     )
@@ -30,5 +29,6 @@ class MemoVadSettings(Section):
         "`entropy`, `always`, `random` (at the `audit` rate) or `never`.",
     )
     uncertain: Share | None = Field(None, description="τ_unc. Left out: what training chose, or 0.25.")
+    similar: float | None = Field(None, ge=-1, le=1, description="τ_sim. Left out: what training chose, or 0.85.")
     audit: Share = Field(0.002, description="The share of clips that is asked about whatever the gate says.")
     memory: MemorySettings = MemorySettings()

@@ -10,9 +10,8 @@ import time
 import warnings
 from contextlib import suppress
 from datetime import UTC, datetime
-from email.message import EmailMessage
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult, Envelope, LoginPassword

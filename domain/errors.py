@@ -45,5 +45,9 @@ class SourceError(NightporterError):
         self.is_login_refused = is_login_refused
 
 
+class OverloadError(NightporterError):
+    """So many alarms are waiting that no more are taken."""
+
+
 class MessageError(NightporterError):
     """An alarm or another message is malformed."""

@@ -60,5 +60,7 @@ class Presence(Message):
     problem: str | None = None
     sources: dict[str, str | None] = {}
     """The coordinator's sources of alarms, each with what is wrong with it."""
+    offers: tuple[str, ...] = ()
+    """The cameras that an event agent could hold."""
     cameras: dict[str, CameraStatus] = {}
-    """An event agent's."""
+    """Those that it does hold."""

@@ -30,6 +30,8 @@ class Finding(Message):
     kind: Literal["finding"] = "finding"
     camera: str
     alarm: Alarm | None = None
+    repeats: tuple[Alarm, ...] = ()
+    """Others that share its analysis."""
     span: Span
     assessment: Assessment
     is_final: bool = True
@@ -48,6 +50,7 @@ class Task(Message):
     kind: TaskKind
     camera: str
     alarm: Alarm | None = None
+    repeats: tuple[Alarm, ...] = ()
     video: tuple[ClipRef, ...]
     evidence: ClipRef | None = None
     """A watch's video with what led up to it, should it be worth keeping."""
@@ -60,6 +63,7 @@ class Task(Message):
         return Finding(
             camera=self.camera,
             alarm=self.alarm,
+            repeats=self.repeats,
             span=span,
             assessment=assessment,
             snapshot=snapshot,
@@ -73,5 +77,6 @@ class Recording(Message):
 
     kind: Literal["recording"] = "recording"
     alarm: Alarm
+    repeats: tuple[Alarm, ...] = ()
     video: tuple[ClipRef, ...]
     snapshot: ClipRef | None = None

@@ -25,6 +25,7 @@ class Plot(NamedTuple):
     x_name: str
     y_name: str
     lines: dict[str, list[tuple[float, float]]]
+    is_scatter: bool = False
 
 
 def tables_of(report: AlarmReport | ClipReport) -> list[Table]:

@@ -38,10 +38,15 @@ class Schooling(Message):
     losses: list[float]
     video_auc: float
     uncertain: float
+    similar: float
 
     def tables(self) -> list[Table]:
-        row = self.trained_on, self.validated_on, f"{self.video_auc:.3f}", f"{self.uncertain:.3f}"
-        return [Table(["Videos trained on", "For validation", "Their video AUC", "τ_unc"], [row])]
+        row = (
+            self.trained_on,
+            self.validated_on,
+            *(f"{it:.3f}" for it in (self.video_auc, self.uncertain, self.similar)),
+        )
+        return [Table(["Videos trained on", "For validation", "Their video AUC", "τ_unc", "τ_sim"], [row])]
 
     def plots(self) -> list[Plot]:
         return [Plot("Loss", "epoch", "loss", {"loss": [(float(n), loss) for n, loss in enumerate(self.losses, 1)]})]
@@ -110,17 +115,19 @@ class School:
             on_epoch(epoch + 1)
 
     def graduate(self, settings: MemoVadSettings) -> tuple[Student, Schooling]:
-        """With the τ_unc at which the validation videos are queried at `QUERY_RATE`."""
+        """With τ_unc at the validation clips' median, and the τ_sim that then queries them at `QUERY_RATE`."""
         student = self._average.module.cpu()
         assert isinstance(student, Student)
         reader = Reader(student)
         readings = [reading.uncertainty for video in self._held_out for reading in reader.read(video.features)]
-        low, high = QUERY_RATE, QUERY_RATE if self._teacher is None else 1.0
-        for _ in range(6 if self._teacher else 0):
-            trial = settings.model_copy(update={"uncertain": np.quantile(readings, 1 - (share := (low + high) / 2))})
-            is_over = query_rate(play(self._held_out, reader, self._teacher, trial)) > QUERY_RATE
-            low, high = (low, share) if is_over else (share, high)
-        student.design = student.design.but(uncertain=float(np.quantile(readings, 1 - low)))
+        uncertain, low, high = float(np.median(readings)), -1.0, 1.0
+        for _ in range(6):
+            trial = settings.model_copy(
+                update={"uncertain": uncertain, "similar": (similar := (low + high) / 2), "gate": "hybrid"}
+            )
+            is_over = query_rate(play(self._held_out, reader, lambda *_: None, trial)) > QUERY_RATE
+            low, high = (low, similar) if is_over else (similar, high)
+        student.design = student.design.but(uncertain=uncertain, similar=low)
         alone = play(self._held_out, reader, None, settings)
         pairs = [(video.is_anomalous, max(alone[video.name].scores)) for video in self._held_out]
         return student, Schooling(
@@ -128,7 +135,8 @@ class School:
             validated_on=len(self._held_out),
             losses=self._losses,
             video_auc=roc_auc_score(*zip(*pairs, strict=True)),
-            uncertain=student.design.uncertain,
+            uncertain=uncertain,
+            similar=low,
         )
 
     def _parts(self) -> dict[str, torch.nn.Module | torch.optim.Optimizer]:

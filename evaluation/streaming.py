@@ -1,6 +1,6 @@
 """Plays videos' features through MemoVAD clip by clip. The memory starts empty, and holds only counted answers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +9,17 @@ from sklearn.metrics import roc_auc_score
 from cascade.gating import Gate
 from cascade.memovad import Context, memories_in, similarity_of
 from configs.memovad import MemoVadSettings
+from domain.scene import Opinion
 from domain.value import Message
 from evaluation.features import Video
 from evaluation.page import Plot, Table
-from evaluation.uca import UcaTeacher
+from evaluation.uca import Lesson
 from models.student import Reader
 from prototypes.memory import Entry, SemanticMemory
 
 TIMELINES = 6
+
+Teacher = Callable[[str, int, int], Lesson | None]
 
 
 class Played(NamedTuple):
@@ -48,10 +51,12 @@ class FeatureReport(Message):
 
 
 def play(
-    videos: Sequence[Video], student: Reader, teacher: UcaTeacher | None, settings: MemoVadSettings, seed: int = 0
+    videos: Sequence[Video], student: Reader, teacher: Teacher | None, settings: MemoVadSettings, seed: int = 0
 ) -> dict[str, Played]:
     """The order is shuffled: the lists go class by class, which a memory could make use of."""
-    gate, memory = Gate(settings, student.design.uncertain, seed), SemanticMemory(settings.memory, seed)
+    design, memory = student.design, SemanticMemory(settings.memory, seed)
+    gate = Gate(settings, design.uncertain, design.similar, seed)
+    silence = Lesson(Opinion(caption="", named=None), False, np.zeros(design.semantic_size, np.float32))
     played = {}
     for video in (videos[index] for index in np.random.default_rng(seed).permutation(len(videos))):
         context, played[video.name] = Context(), Played([], [])
@@ -59,11 +64,11 @@ def play(
             matches = memory.recall(reading.key, video.name, 0, context.centre)
             if teacher and gate.triggers(reading.uncertainty, reading.belief, similarity_of(matches)):
                 played[video.name].asked.append(clip)
-                if lesson := teacher.ask(video.name, clip, len(video.features)):
-                    memory.add(Entry(key=reading.key, camera=video.name, made_s=0, **lesson._asdict()))
-                    matches = memory.recall(reading.key, video.name, 0, context.centre)
-            log_odds, context = context.scored(student.log_odds(reading.key, memories_in(matches)))
-            played[video.name].scores.append(round(float(1 + np.tanh(log_odds / 2)) / 2, 7))
+                lesson = teacher(video.name, clip, len(video.features)) or silence
+                memory.add(Entry(key=reading.key, camera=video.name, made_s=0, **lesson._asdict()))
+                matches = memory.recall(reading.key, video.name, 0, context.centre)
+            log_odds, context = context.scored(*student.log_odds(reading, memories_in(matches)))
+            played[video.name].scores.append(float(1 + np.tanh(log_odds / 2)) / 2)
             context = context.after(reading.key)
     return played
 

@@ -13,6 +13,7 @@ from domain.errors import SettingsError
 from incidents.tables import metadata
 
 FILE = "nightporter.db"
+COORDINATOR_LOCK = "coordinator.lock"
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 

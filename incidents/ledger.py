@@ -1,7 +1,7 @@
 """Gives every alarm exactly one verdict, and files every finding. It has no clock and no sockets of its own."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
 from configs.settings import Settings
@@ -23,6 +23,9 @@ from incidents.store import Store
 
 EARLY_S = 0.4
 """A verdict is given this long before its deadline, so that it has arrived by then."""
+EARLIER_S = 0.0015
+"""For each alarm that waits, since all may fall due together."""
+OVERDUE = "It was not checked in time, because a part of Nightporter was down."
 REMEMBERED = 50
 """Commands, and sources of alarms."""
 
@@ -38,7 +41,7 @@ class Ledger:
         self._store = store
         self._settings = settings
         self._open = OpenIncidents(settings, store.open_incidents())
-        self._waiting = {case.alarm.key: case for case in store.unpublished_cases(decided=False)}
+        self._waiting = {case.alarm.key: case for case in store.undecided_cases()}
         self._standing = Standing(decisions=store.decisions(), feedback=uuid.uuid4().hex)
 
     @property
@@ -66,7 +69,7 @@ class Ledger:
 
     def accept(self, alarm: Alarm) -> Case | None:
         """Its case, or None if it only repeats another alarm."""
-        case = self._store.case_of(alarm)
+        case = self._waiting.get(alarm.key) or self._store.case_of(alarm)
         if case is None:
             case = self._save(Case(alarm=alarm))
             if alarm.time_s not in (None, alarm.arrived_s):
@@ -80,23 +83,19 @@ class Ledger:
         self._now_s = now_s
         if finding.alarm is None:
             return self._file_unasked(finding, keep_snapshot)
-        if case := self.accept(finding.alarm):
-            if case.verdict:
-                self._learn_later(case, case.verdict, finding, keep_snapshot)
-                return None
-            case = case.but(so_far=finding.assessment, snapshot=keep_snapshot() or case.snapshot)
-            if finding.is_final or finding.assessment.outcome is Outcome.FOUND:
-                self._decide(case, finding.assessment, now_s)
-            else:
-                self._save(case)
+        for case in filter(None, map(self.accept, (finding.alarm, *finding.repeats))):
+            self._file_for(case, finding.but(alarm=case.alarm, repeats=()), keep_snapshot)
         return None
 
-    def attach(self, alarm: Alarm, clip: str | None, keep_snapshot: KeepSnapshot) -> None:
-        """Adds an alarm's video, and a plain picture for want of a boxed one."""
-        if case := self.accept(alarm):
-            case = self._save(case.but(clip=clip, snapshot=case.snapshot or keep_snapshot()))
-            if case.verdict and (incident := self._store.incident(case.verdict.incident_id)):
-                is_first = incident.alarm_ids[:1] == (alarm.id,)
+    def attach(self, alarms: Sequence[Alarm], clip: str | None, keep_snapshot: KeepSnapshot) -> None:
+        """Adds the video that these alarms share, and a plain picture for want of a boxed one."""
+        cases = [
+            self._save(it.but(clip=clip, snapshot=it.snapshot or keep_snapshot()))
+            for it in filter(None, map(self.accept, alarms))
+        ]
+        for incident_id, case in {it.verdict.incident_id: it for it in reversed(cases) if it.verdict}.items():
+            if incident := self._store.incident(incident_id):
+                is_first = incident.alarm_ids[:1] == (case.alarm.id,)
                 self._keep(_with_clip(incident, clip, is_first).but(snapshot=incident.snapshot or case.snapshot))
 
     def attach_to(self, incident_id: str, clip: str | None) -> None:
@@ -116,6 +115,18 @@ class Ledger:
         for ended in self._open.gone_quiet(datetime.fromtimestamp(now_s, UTC)):
             self._store.save_incident(ended)
 
+    def _file_for(self, case: Case, finding: Finding, keep_snapshot: KeepSnapshot) -> None:
+        if not case.verdict and self._now_s > case.alarm.arrived_s + self._settings.alarms.deadline_s:
+            case = self._decide(case, Assessment(reason=OVERDUE), self._now_s)
+        if case.verdict:
+            self._learn_later(case, case.verdict, finding, keep_snapshot)
+            return
+        case = case.but(so_far=finding.assessment, snapshot=keep_snapshot() or case.snapshot)
+        if finding.is_final or finding.assessment.outcome is Outcome.FOUND:
+            self._decide(case, finding.assessment, self._now_s)
+        else:
+            self._save(case)
+
     def _file_unasked(self, finding: Finding, keep_snapshot: KeepSnapshot) -> Incident | None:
         if finding.assessment.outcome is Outcome.NORMAL:
             moment = datetime.fromtimestamp(finding.span.end_s, UTC)
@@ -129,7 +140,7 @@ class Ledger:
         is_new = host is None or host.label != incident.label or not incident.clip
         return incident if is_new and incident.status is Status.CONFIRMED else None
 
-    def _decide(self, case: Case, assessment: Assessment, now_s: float) -> None:
+    def _decide(self, case: Case, assessment: Assessment, now_s: float) -> Case:
         alarm = case.alarm
         own = _with_clip(self._judged(Finding.about(alarm, assessment)), case.clip, True).but(snapshot=case.snapshot)
         verdict = Verdict(
@@ -143,7 +154,7 @@ class Ledger:
             label=own.label,
         )
         self._index(verdict.incident_id, assessment, replaces=False)
-        self._save(case.but(verdict=verdict, so_far=None))
+        return self._save(case.but(verdict=verdict, so_far=None))
 
     def _learn_later(self, case: Case, verdict: Verdict, finding: Finding, keep_snapshot: KeepSnapshot) -> None:
         """The verdict stands. Its incident can become graver or better explained, and never milder."""
@@ -184,10 +195,13 @@ class Ledger:
         return case
 
     def _deadline_s(self, case: Case) -> float:
-        return case.alarm.arrived_s + self._settings.alarms.deadline_s - EARLY_S
+        deadline_s = self._settings.alarms.deadline_s
+        return case.alarm.arrived_s + deadline_s - min(EARLY_S + EARLIER_S * len(self._waiting), deadline_s / 3)
 
 
 def _with_clip(incident: Incident, clip: str | None, as_main: bool) -> Incident:
     if clip is None:
         return incident
-    return incident.but(clip=clip if as_main else incident.clip or clip, clips=(*incident.clips, clip))
+    return incident.but(
+        clip=clip if as_main else incident.clip or clip, clips=tuple(dict.fromkeys((*incident.clips, clip)))
+    )

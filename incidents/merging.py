@@ -50,11 +50,11 @@ def joined(host: Incident | None, news: Incident) -> Incident:
 def weight(incident: Incident) -> tuple[int, bool, int, float]:
     """What it is comes first; then that somebody raised an alarm; then how closely it was looked at, and how surely."""
     if incident.category is Category.FAULT:
-        return 8, False, 0, 0  # one outage keeps its first words
+        return 9, False, 0, 0  # one outage keeps its first words
     if incident.status is not Status.CONFIRMED:
         kind = 0 if incident.status is Status.DISMISSED else 3 if incident.alarm_ids else 1
     elif incident.category is Category.ANOMALY:
-        kind = 6 if incident.label == labels.LOITERING else 7
+        kind = {labels.LOITERING: 6, labels.FIRE: 8}.get(incident.label, 7)
     else:
         kind = {labels.PERSON: 5, labels.VEHICLE: 4}.get(incident.label, 2)
     return kind, bool(incident.alarm_ids), len(incident.trace), round(incident.severity, 1)

@@ -4,7 +4,7 @@ import itertools
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, delete, func, select, update
+from sqlalchemy import Connection, Select, Table, bindparam, delete, select, update
 from sqlalchemy.dialects.sqlite import Insert, insert
 
 from domain.alarm import Alarm
@@ -13,12 +13,19 @@ from domain.case import Case
 from domain.feedback import Corrections, corrections_in
 from domain.incident import Incident
 from domain.standing import Decisions
+from domain.verdict import Verdict
 from incidents.tables import alarms, decisions, embeddings, incidents
 
 REPEAT_S = 24 * 3600
 """An id counts once for this long. Senders that count from 1 start again when they reboot."""
 MAX_MARKS = 1000
 EXPIRY_BATCH = 500
+
+# Built once: in a burst, building a statement takes longer than running it.
+_IS_NEAR = alarms.c.arrived_s.between(bindparam("from_s"), bindparam("to_s"))
+_CASE = select(alarms.c.body).where(alarms.c.key == bindparam("key"), _IS_NEAR).order_by(alarms.c.arrived_s.desc())
+_INCIDENT = select(incidents.c.body).where(incidents.c.id == bindparam("id"))
+_IS_NEWS = ~alarms.c.is_published & alarms.c.verdict.is_not(None)
 
 
 class Store:
@@ -27,27 +34,26 @@ class Store:
 
     def case_of(self, alarm: Alarm) -> Case | None:
         """Its own, or that of the alarm which it repeats."""
-        near = alarms.c.arrived_s.between(alarm.arrived_s - REPEAT_S, alarm.arrived_s + REPEAT_S)
-        body = self._connection.scalar(
-            select(alarms.c.body).where(alarms.c.key == alarm.key, near).order_by(alarms.c.arrived_s.desc())
-        )
+        near = {"key": alarm.key, "from_s": alarm.arrived_s - REPEAT_S, "to_s": alarm.arrived_s + REPEAT_S}
+        body = self._connection.scalar(_CASE, near)
         return Case.model_validate_json(body) if body else None
 
-    def unpublished_cases(self, decided: bool) -> list[Case]:
-        """Those with a verdict that has not gone out, or else those with none yet."""
-        has_verdict = func.json_extract(alarms.c.body, "$.verdict").is_not(None)
-        query = select(alarms.c.body).where(~alarms.c.is_published, has_verdict if decided else ~has_verdict)
+    def undecided_cases(self) -> list[Case]:
+        query = select(alarms.c.body).where(~alarms.c.is_published, alarms.c.verdict.is_(None))
         return [Case.model_validate_json(body) for body in self._connection.scalars(query)]
 
-    def save_case(self, case: Case, is_published: bool = False) -> None:
+    def unpublished_verdicts(self) -> list[Verdict]:
+        cases = map(Case.model_validate_json, self._connection.scalars(select(alarms.c.body).where(_IS_NEWS)))
+        return [case.verdict for case in cases if case.verdict]
+
+    def save_case(self, case: Case) -> None:
         """A case that was published stays so."""
-        place = {"key": case.alarm.key, "arrived_s": case.alarm.arrived_s}
-        changes: dict[str, Any] = {"body": case.model_dump_json()} | ({"is_published": True} if is_published else {})
-        changes |= case.verdict.model_dump(include={"camera", "verdict", "stage", "latency_s"}) if case.verdict else {}
-        upsert(self._connection, alarms, place | {"is_published": False}, changes)
+        place = {"key": case.alarm.key, "arrived_s": case.alarm.arrived_s, "is_published": False}
+        counted = case.verdict.model_dump(include={"camera", "verdict", "stage", "latency_s"}) if case.verdict else {}
+        upsert(self._connection, alarms, place, counted | {"body": case.model_dump_json()})
 
     def incident(self, incident_id: str) -> Incident | None:
-        return next(iter(self._incidents(select(incidents.c.body).where(incidents.c.id == incident_id))), None)
+        return next((map(Incident.model_validate_json, self._connection.scalars(_INCIDENT, {"id": incident_id}))), None)
 
     def open_incidents(self) -> list[Incident]:
         return self._incidents(select(incidents.c.body).where(incidents.c.is_open))
@@ -70,8 +76,9 @@ class Store:
         }
         upsert(self._connection, incidents, {"id": incident.id}, row)
 
-    def mark_published(self, incident: Incident) -> None:
-        self._connection.execute(update(incidents).where(incidents.c.id == incident.id).values(is_published=True))
+    def mark_published(self) -> None:
+        self._connection.execute(update(incidents).where(~incidents.c.is_published).values(is_published=True))
+        self._connection.execute(update(alarms).where(_IS_NEWS).values(is_published=True))
 
     def decisions(self) -> Decisions:
         return Decisions.model_validate_json(self._connection.scalar(select(decisions.c.body)) or "{}")

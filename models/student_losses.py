@@ -13,6 +13,7 @@ TOP, SUREST = 10, 3
 """Clips that stand for a video in its label's loss, and in the gate's. The paper has one."""
 RANKING, DISTILLATION, SMOOTHNESS, GATING = 0.3, 0.5, 0.02, 0.5
 SPARSITY = 0.05
+WITNESS_DECAY = 0.035
 
 
 class Batch(NamedTuple):
@@ -31,12 +32,15 @@ def total_loss(student: Student, batch: Batch) -> Tensor:
         labels.device
     )
     is_known = is_kept[:, None] & (batch.asked[:, None] <= clips[:, None])
-    recalled = Recalled(encoded[rows, batch.asked].detach()[:, None], batch.answers[:, None], is_known)
+    keys = student.keys(batch.features)
+    alike = functional.normalize(keys, dim=-1) @ functional.normalize(keys[rows, batch.asked], dim=-1).mT
+    recalled = Recalled(keys[rows, batch.asked][:, None], batch.answers[:, None], alike, is_known)
     enriched = student.enriched(encoded, recalled)
     logits = student.logits(enriched)
     scores, top = logits.sigmoid(), logits.topk(TOP)
     return (
         bags(logits, top.values, labels)
+        + witnessing(student, batch)
         + RANKING * ranking(scores, labels)
         + DISTILLATION * distillation(student.distil(enriched[rows, batch.asked]), batch.answers, batch.asked >= 0)
         + SMOOTHNESS * smoothness(scores)
@@ -48,6 +52,18 @@ def bags(logits: Tensor, top: Tensor, is_anomalous: Tensor) -> Tensor:
     """Not the paper's: ranking alone leaves the scores uncalibrated, and learns from one clip of a normal video."""
     videos = functional.binary_cross_entropy_with_logits(top.mean(1), is_anomalous.float())
     return videos + functional.softplus(logits[~is_anomalous]).mean()
+
+
+def witnessing(student: Student, batch: Batch) -> Tensor:
+    """Not the paper's: logistic regression from an answer to its video's label."""
+    said = student.witness(batch.answers).squeeze(-1)
+    losses = functional.binary_cross_entropy_with_logits(
+        said, batch.is_anomalous.float()[:, None].expand_as(said), reduction="none"
+    )
+    return (
+        losses[batch.asked >= 0].sum() / (batch.asked >= 0).sum().clamp(min=1)
+        + WITNESS_DECAY * student.witness.weight.square().sum()
+    )
 
 
 def ranking(scores: Tensor, is_anomalous: Tensor) -> Tensor:

@@ -166,6 +166,28 @@ def notify(
         try_notifiers(settings)
 
 
+@app.command()
+def backup(
+    target: Annotated[Path, Argument(metavar="FILE.zip")], config: Config = None, profile: Profile = None
+) -> None:
+    """Save the incidents, their evidence and all that was learned. Nightporter may be running."""
+    with invoked("backup", config, profile) as settings:
+        from nightporter.commands.backup import backup
+
+        backup(settings, target)
+
+
+@app.command()
+def restore(
+    source: Annotated[Path, Argument(metavar="FILE.zip")], config: Config = None, profile: Profile = None
+) -> None:
+    """Bring a backup back. Nightporter must be stopped."""
+    with invoked("restore", config, profile) as settings:
+        from nightporter.commands.backup import restore
+
+        restore(settings, source)
+
+
 def _order(
     action: str, names: list[str] | None, duration: str | None, config: Path | None, profile: str | None
 ) -> None:

@@ -1,6 +1,7 @@
 """The demo's footage, staged from two photographs that dependencies ship: a passer-by, cut out and put by a lake."""
 
 import math
+import sys
 from collections.abc import Callable
 from importlib.metadata import distribution
 from pathlib import Path
@@ -80,3 +81,7 @@ def passer_by() -> tuple[Image, np.typing.NDArray[np.bool_]]:
     corners = np.array(_OUTLINE.split(), np.int32).reshape(-1, 2)
     outline = cv2.resize(cv2.fillPoly(np.zeros((rows, columns), np.uint8), [corners], 255), size) > 127
     return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA), np.uint8), outline
+
+
+if __name__ == "__main__":
+    stage(Path(sys.argv[1]))

@@ -5,11 +5,14 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from pydantic import SecretStr
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 from agents.overview import Overview, overview
 from broker.addresses import addresses, is_listening, private_addresses, private_sockets
@@ -36,7 +39,7 @@ class System:
 
     def start(self) -> None:
         if not self.settings.redis_url:
-            self._start_servers()
+            self.start_servers()
         settings = self.settings.with_secrets_as_json()
         roles = [["coordinator"], ["event"], ["monitor"], ["dashboard"]]
         roles += [["worker", "--queues", "fast"]] * self.settings.workers
@@ -68,7 +71,7 @@ class System:
         stop_all(self._agents, within_s=5)
         stop_all(self._servers, within_s=3)
 
-    def _start_servers(self) -> None:
+    def start_servers(self) -> None:
         program = shutil.which("redis-server") or shutil.which("valkey-server")
         if program is None:
             raise SettingsError(
@@ -93,9 +96,16 @@ class System:
         logging = ["--logfile", str(log_file), "--loglevel", "warning"]
         server = Child(socket.stem, [program, *place, *logging, "--save", "", *options])
         self._servers.append(server)
-        self.tend_until(lambda: is_listening(socket) or server.last_status is not None)
+        self.tend_until(lambda: _answers(socket) or server.last_status is not None)
         if server.last_status is not None:
             raise NightporterError(f"Redis did not start. Its log is {log_file}.")
+
+
+def _answers(socket: Path) -> bool:
+    """Redis listens while it is still loading its data."""
+    with suppress(RedisError), Redis(unix_socket_path=str(socket), retry=Retry(NoBackoff(), 0)) as client:
+        return is_listening(socket) and bool(client.ping())
+    return False
 
 
 @contextmanager
@@ -109,3 +119,17 @@ def running(settings: Settings) -> Iterator[System]:
         stack.callback(system.stop)
         system.start()
         yield system
+
+
+@contextmanager
+def joined_or_started(settings: Settings) -> Iterator[Broker]:
+    """Redis: the one that is running, or else the private one for this moment."""
+    system = System(settings)
+    try:
+        if not settings.redis_url and not is_listening(private_sockets(settings.made_data_dir())[0]):
+            system.start_servers()
+        yield system.broker
+    except RedisError as error:
+        raise NightporterError(system.broker.how_to_start(error)) from None
+    finally:
+        system.stop()

@@ -36,7 +36,7 @@ class ImageBank:
         return Embedding(space=self._encoder.space, vector=vector.astype(np.float16).tobytes())
 
     def phrase(self, words: str) -> Embedding:
-        return self.stored(self._encoder.embed_texts([TEMPLATE.format(words)])[0])
+        return self.stored(self._encoder.embed_texts([f"this is a photo of {words}."])[0])
 
     def likeness(self, picture: Vectors) -> Likeness:
         return {

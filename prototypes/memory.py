@@ -15,6 +15,8 @@ from domain.value import Message
 
 Vector = NDArray[np.float32]
 NEAREST = 8
+SHARED_FROM = 0.85
+"""The cosine from which another camera's anomaly bears on a clip."""
 
 
 class Entry(Message):
@@ -66,7 +68,7 @@ class SemanticMemory:
         lengths = np.sqrt(np.maximum(1 - 2 * along_centre + centre @ centre, 0) * (query @ query))
         cosines = (along_query - centre @ query) / (lengths + 1e-6)
         is_own = self._cameras == hash(camera)
-        counts = (is_own | (self._is_shared & (cosines >= self.settings.similar))) & (now_s < self._expires_s)
+        counts = (is_own | (self._is_shared & (cosines >= SHARED_FROM))) & (now_s < self._expires_s)
         slots = np.flatnonzero(counts & self._is_taken)
         slots = slots[np.argsort(-cosines[slots], kind="stable")[:NEAREST]]
         self._uses += 1

@@ -48,6 +48,6 @@ def evaluate(settings: Settings, folder: Path, model: Path, has_teacher: bool, s
         check_writable(out)
     reader = student.load(model, FEATURE_FILES, settings.models.sentence_encoder)
     videos = annotated_videos(folder, reader.design.input_size)
-    played = play(videos, reader, UcaTeacher(folder, settings) if has_teacher else None, settings.memovad, seed)
+    played = play(videos, reader, UcaTeacher(folder, settings).ask if has_teacher else None, settings.memovad, seed)
     report = report_on(videos, played, has_teacher)
     show(f"MemoVAD on {folder.name}", report, out, report.tables(), report.plots(videos))

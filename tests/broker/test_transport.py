@@ -6,7 +6,7 @@ import pytest
 
 from broker import tasks
 from broker.alarms import ALARMS, append_alarm, trim_alarms
-from broker.streams import Consumer, Entry
+from broker.streams import GRACE_S, Consumer, Entry
 from broker.video import get_clip, put_clip
 from connectors.channel import ChannelCopier
 from domain.errors import MessageError, VideoError
@@ -22,9 +22,9 @@ def test_a_dead_workers_task_goes_to_one_heir(broker):
     dead.join()
     tasks.send_task(broker, task := Task(kind=TaskKind.WATCH, camera="gate", video=()))
     assert (len(dead.read(0.1)), heir.read(0.1)) == (1, [])
-    time.sleep(1.05)
-    assert heir.inherit({"dead", "heir", "rival"}) == []
-    assert [tasks.task_in(entry) for entry in heir.inherit({"heir", "rival"})] == [task]
+    assert heir.inherit({"heir", "rival"}) == rival.inherit({"heir", "rival"}) == []  # it may only be slow to return
+    time.sleep(GRACE_S)
+    assert [(tasks.task_in(entry), deaths) for entry, deaths in heir.inherit({"heir", "rival"})] == [(task, 1)]
     assert rival.inherit({"heir", "rival"}) == []
 
 

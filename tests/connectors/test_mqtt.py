@@ -72,7 +72,8 @@ def test_a_broker_that_starts_late_and_restarts_loses_nothing_and_replays_nothin
 
 def test_tls_and_a_login(mosquitto, processes, redis_url, staged, tmp_path):
     for command in (
-        "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=x -addext subjectAltName=IP:127.0.0.1",
+        "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=x "
+        "-addext subjectAltName=IP:127.0.0.1",
         "mosquitto_passwd -c -b logins night p@ss#1",
     ):
         subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)

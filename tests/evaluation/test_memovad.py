@@ -45,7 +45,7 @@ def test_streaming_equals_batch(seed, clips):
     reader, stream = Reader(untrained()), features(seed, clips)
     for clip, whole in enumerate(reader.read(stream)):
         streamed = reader.read(stream[max(clip + 1 - DESIGN.window, 0) : clip + 1])[-1]
-        assert np.allclose([*streamed.key, *streamed[1:]], [*whole.key, *whole[1:]], atol=1e-5)
+        assert np.allclose(np.hstack(streamed), np.hstack(whole), atol=1e-5)
 
 
 @settings(max_examples=25)
@@ -53,7 +53,7 @@ def test_streaming_equals_batch(seed, clips):
 def test_no_score_depends_on_a_later_clip(seed, cut):
     streams = features(seed, 12), np.concatenate([features(seed, 12)[:cut], features(seed + 1, 5)])
     gate = MemoVadSettings(uncertain=0)
-    one, other = (play([Video("a", it, True)], Reader(untrained()), Teacher(), gate)["a"] for it in streams)
+    one, other = (play([Video("a", it, True)], Reader(untrained()), Teacher().ask, gate)["a"] for it in streams)
     assert one.asked
     assert one.scores[:cut] == pytest.approx(other.scores[:cut], abs=1e-5)
 
@@ -135,5 +135,5 @@ def test_a_student_is_trained_on_videos_through_videomae_and_has_a_space_of_its_
     trained = processes.run("nightporter", "train", "memovad", "videos", "--out", "m.st", "--epochs", "1")
     assert trained.returncode == 0, trained.stderr
     own = MemoVad(Settings(memovad={"backbone": str(backbone), "weights": tmp_path / "m.st"}))
-    assert own.student.read(own.backbone([np.zeros((48, 64, 3), np.uint8)] * 3)[None])[0].key.shape == (64,)
+    assert own.student.read(own.backbone([np.zeros((48, 64, 3), np.uint8)] * 3)[None])[0].key.shape == (16,)
     assert own.space != MemoVad(Settings()).space

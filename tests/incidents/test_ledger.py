@@ -24,7 +24,7 @@ def tell(ledger, about, assessment, is_final=True):
 
 
 def verdicts(store):
-    return [(case.alarm.id, case.verdict.verdict) for case in store.unpublished_cases(decided=True)]
+    return [(it.alarm_id, it.verdict) for it in store.unpublished_verdicts()]
 
 
 def listed(store):

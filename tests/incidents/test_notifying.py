@@ -7,6 +7,7 @@ import pytest
 from configs.settings import Settings
 from connectors.wording import words_for
 from domain.boxes import WHOLE, Detection
+from domain.labels import Category
 from domain.standing import Action, Command
 from domain.task import Finding
 from incidents.ledger import Ledger
@@ -17,7 +18,7 @@ from incidents.retention import prune_evidence
 from incidents.store import Store
 from tests.rigs.findings import ANIMAL, DOUBT, FIGHT, NOTHING, PERSON, T, alarm, no_snapshot, watched
 
-FAULT = PERSON.but(label="camera_blocked", category="fault")
+FAULT = PERSON.but(label="camera_blocked", category=Category.FAULT)
 TWO = PERSON.but(detections=(Detection(name="person", confidence=0.9, box=WHOLE),) * 2)
 
 

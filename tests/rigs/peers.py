@@ -124,7 +124,9 @@ class OnvifCamera(HttpPeer):
 
     def _grant(self, prefix):
         now, later = (f"{datetime.now(UTC) + timedelta(seconds=it):%Y-%m-%dT%H:%M:%SZ}" for it in (0, 600))
-        return f"<{prefix}:CurrentTime>{now}</{prefix}:CurrentTime><{prefix}:TerminationTime>{later}</{prefix}:TerminationTime>"
+        return "".join(
+            f"<{prefix}:{tag}>{it}</{prefix}:{tag}>" for tag, it in (("CurrentTime", now), ("TerminationTime", later))
+        )
 
     def _envelope(self, content):
         spaces = {

@@ -32,7 +32,8 @@ def is_open(port):
 class Processes:
     """Starts programs in one folder, logs them there, and ends them all."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, is_quiet=False):
+        self._is_quiet = is_quiet
         self.folder = folder
         self._started = []
 
@@ -44,7 +45,8 @@ class Processes:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
-            print(process.args, self.log(process)[-3000:], sep="\n")
+            if not self._is_quiet or "Traceback" in self.log(process):
+                print(process.args, self.log(process)[-3000:], sep="\n")
 
     def start(self, *command):
         log = self.folder / f"{len(self._started)}.log"

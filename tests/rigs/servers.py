@@ -11,9 +11,10 @@ import pytest
 from tests.rigs.processes import eventually, free_port, is_open
 
 
-def start_redis(processes, port=None):
+def start_redis(processes, port=None, durable=False):
     port = port or free_port()
-    processes.redis = processes.start("redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", "")
+    options = ["--save", "", *["--appendonly", "yes", "--appendfsync", "always"] * durable]
+    processes.redis = processes.start("redis-server", "--bind", "127.0.0.1", "--port", str(port), *options)
     eventually(lambda: is_open(port))
     return f"redis://127.0.0.1:{port}/0"
 
@@ -66,21 +67,26 @@ class Relay:
         self._to_port = to_port
         self._sockets = [socket.create_server(("127.0.0.1", 0))]
         self.port = self._sockets[0].getsockname()[1]
-        threading.Thread(target=self._accept, daemon=True).start()
+        threading.Thread(target=self._accept, args=self._sockets[:1], daemon=True).start()
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        for each in self._sockets:
+        self.hang_up(keep=0)
+
+    def hang_up(self, keep=1):
+        """On its clients. It goes on listening."""
+        closing, self._sockets = self._sockets[keep:], self._sockets[:keep]
+        for each in closing:
             with suppress(OSError):
                 each.shutdown(socket.SHUT_RDWR)
             each.close()
 
-    def _accept(self):
+    def _accept(self, listener):
         with suppress(OSError):
             while True:
-                client, _ = self._sockets[0].accept()
+                client, _ = listener.accept()
                 self.connections += 1
                 self._sockets.append(client)
                 if self._to_port:
