@@ -16,6 +16,7 @@ from cascade.stages import load_fast
 from cascade.state import CameraState
 from domain.assessment import Outcome
 from domain.errors import VideoError
+from domain.labels import LOITERING, PERSON
 from domain.presence import Queue
 from domain.rules import Policy
 from domain.scene import Cues
@@ -52,6 +53,8 @@ class FastWork:
             result, state = self._fast.watch(pictures, before, fitted_for, task.rules)
             save_state(self._broker, task.camera, state)
             pace = Pace.EAGER if state.is_settling else Pace.CALM
+            if result.assessment.label in (PERSON, LOITERING) and not self._has_stage_three():
+                pace = Pace.FOLLOWING
             if result.is_ordinary:
                 self._learner.collect(task.camera, pictures[-1])
             if task.rules.watch and result.assessment.outcome is not Outcome.NORMAL:

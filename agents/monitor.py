@@ -1,7 +1,6 @@
 """Checks, on a schedule, that every camera can still see and that Nightporter itself is whole."""
 
 import logging
-import shutil
 import threading
 from collections import defaultdict
 from collections.abc import Callable
@@ -102,8 +101,7 @@ class Monitor:
 
     def _probe_system(self) -> None:
         settings, now_s = self._process.settings, self._broker.now_s()
-        folder = next(path for path in (settings.data_dir, *settings.data_dir.parents) if path.exists())
-        free_mb = shutil.disk_usage(folder).free / 1e6
+        free_mb = settings.free_mb()
         is_full = free_mb < settings.monitor.min_free_mb
         full = Symptom(labels.STORAGE_FAULT, f"Only {free_mb:.0f} MB are free for incidents and their evidence.")
         self._system.note(DISK, full if is_full else None, now_s)

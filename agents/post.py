@@ -9,7 +9,8 @@ from broker.tasks import send_task
 from broker.video import put_clip
 from cameras.checkup import STUCK
 from cameras.latest import Latest
-from cameras.lookout import CALM_EVERY_S, LOOK_EVERY_S, Lookout
+from cameras.lookout import CALM_EVERY_S, Lookout
+from cameras.looks import MAX_GAP_S
 from cameras.picture import Picture
 from cameras.reader import Reader
 from cameras.stills import still
@@ -61,7 +62,11 @@ class Post:
         has_pre_roll = span is not None and span.length_s >= self._process.settings.alarms.before_s
         is_ready = link is Link.OFFLINE or (has_pre_roll and self._is_settled)
         return CameraStatus(
-            link=link, problem=self.reader.problem, is_ready=is_ready, shed_s=round(self._lookout.shed_s)
+            link=link,
+            problem=self.reader.problem,
+            is_ready=is_ready,
+            gop_s=self.reader.plan.gop_s,
+            shed_s=round(self._lookout.shed_s),
         )
 
     def rules(self) -> Rules:
@@ -73,7 +78,9 @@ class Post:
         )
 
     def _watch(self) -> None:
-        while not self._closed.wait(LOOK_EVERY_S - self._broker.now_s() % LOOK_EVERY_S):
+        while not self._closed.is_set():
+            self.reader.is_look_due.wait(MAX_GAP_S + 0.3)
+            self.reader.is_look_due.clear()
             bulletin = Bulletin(offline_because=self.reader.problem)
             if self.reader.link is Link.ONLINE and (picture := self.latest.picture()):
                 if picture.time_s > self._looked_s:
@@ -95,16 +102,17 @@ class Post:
         age_s = picture.time_s - self._still.span.end_s if self._still else math.inf
         if self._lookout.look(picture):
             self._stirred_s = picture.time_s
-        if self._stirred_s == picture.time_s or age_s > CALM_EVERY_S + LOOK_EVERY_S:
+        if self._stirred_s == picture.time_s or age_s > CALM_EVERY_S + 2 * MAX_GAP_S:
             self._publish(picture)
         if (pace := pace_of(self._broker, self._name)) is Pace.IN_FLIGHT:
             return
-        if pace and self._rounds >= (1 if pace is Pace.CALM else ROUNDS_TO_SETTLE):
+        is_eager = pace in (None, Pace.EAGER)
+        if pace and self._rounds >= (ROUNDS_TO_SETTLE if is_eager else 1):
             self._is_settled = True
-        if span := self._lookout.take(is_eager=pace is not Pace.CALM):
-            is_clip = span.length_s > 0 and self._rules.watch
+        if span := self._lookout.take(is_eager):
+            is_clip = span.length_s > 0 and self._rules.watch and pace is not Pace.FOLLOWING
             video = self._put(span) if is_clip else self._publish(picture)
-            evidence = self._lead_up(span) if is_clip or pace is not Pace.CALM else None
+            evidence = self._lead_up(span) if span.length_s > 0 or is_eager else None
             set_pace(self._broker, self._name, Pace.IN_FLIGHT)
             task = Task(kind=TaskKind.WATCH, camera=self._name, video=(video,), evidence=evidence, rules=self.rules())
             send_task(self._broker, task)

@@ -22,6 +22,8 @@ class Pace(StrEnum):
     IN_FLIGHT = "in_flight"
     EAGER = "eager"
     CALM = "calm"
+    FOLLOWING = "following"
+    """Somebody was found, and the newest picture is enough to keep them in sight."""
 
 
 class Suspicion(Message):

@@ -59,7 +59,10 @@ class Change:
 
 
 def compare(grey: Image, reference: Image, ignored: NDArray[np.bool_] | None = None) -> Change:
-    now, before = _smooth(grey), _smooth(reference)
+    blurred, blurred_before = (cv2.GaussianBlur(it, (3, 3), 0) for it in (grey, reference))
+    if _is_plainly_the_same(blurred, blurred_before, ignored):
+        return Change((), np.zeros(grey.shape, bool), 0.0)
+    now, before = (it.astype(np.float32) + _DARK_OFFSET for it in (blurred, blurred_before))
     log_ratio = np.log(_coarse(now) / _coarse(before))
     gain = _spread(np.exp(_lighting(log_ratio)), grey)
     expected = before * gain
@@ -75,22 +78,28 @@ def compare(grey: Image, reference: Image, ignored: NDArray[np.bool_] | None = N
         return Change((), np.zeros_like(changed), relit)
 
     joined = cv2.dilate(changed.view(np.uint8), _JOIN)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
-    sizes = np.bincount(labels[changed], minlength=count)
-    blobs, kept = [], sizes >= MIN_PIXELS
-    for index in np.flatnonzero(kept):
-        left, top, width, height, _ = stats[index]
+    blobs, mask = [], np.zeros_like(changed)
+    # Following outlines costs a tenth of labelling every pixel.
+    outlines, links = cv2.findContours(joined, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    for outline, link in zip(outlines, links[0], strict=True):
+        if link[3] >= 0:
+            continue  # the rim of a hole
+        left, top, width, height = cv2.boundingRect(outline)
         part = np.s_[top : top + height, left : left + width]
-        own = changed[part] & (labels[part] == index)
-        if sizes[index] > LIGHT_MIN_SHARE * grey.size and _is_light(now[part], expected[part], tolerance[part]):
-            kept[index] = False
+        patch = joined[part].copy()
+        cv2.floodFill(patch, None, (outline[0, 0] - (left, top)).tolist(), [2], flags=8)
+        own = changed[part] & (patch == 2)
+        size = int(np.count_nonzero(own))
+        is_large = size > LIGHT_MIN_SHARE * grey.size
+        if size < MIN_PIXELS or (is_large and _is_light(now[part], expected[part], tolerance[part])):
             continue
+        mask[part] |= patch == 2
         x, y, w, h = cv2.boundingRect(own.view(np.uint8))
         rows, columns = grey.shape
-        box = Box(*map(float, ((left + x) / columns, (top + y) / rows, (left + x + w) / columns, (top + y + h) / rows)))
-        blobs.append(Blob(box, int(sizes[index]), float(np.mean(difference[part][own] > 0))))
+        box = Box((left + x) / columns, (top + y) / rows, (left + x + w) / columns, (top + y + h) / rows)
+        blobs.append(Blob(box, size, float(np.mean(difference[part][own] > 0))))
     blobs.sort(key=lambda blob: -blob.pixels)
-    return Change(tuple(blobs[:MAX_BLOBS]), kept.take(np.asarray(labels, np.int32)), relit)
+    return Change(tuple(blobs[:MAX_BLOBS]), mask, relit)
 
 
 def relit_like(reference: Image, grey: Image) -> Image:
@@ -117,8 +126,11 @@ def _lighting(log_ratio: Levels) -> Levels:
     return cast(Levels, (smooth - 127) / 127 * MAX_LOCAL_GAIN + overall)
 
 
-def _smooth(grey: Image) -> Levels:
-    return cv2.GaussianBlur(grey, (3, 3), 0).astype(np.float32) + _DARK_OFFSET
+def _is_plainly_the_same(now: NDArray[Any], before: NDArray[Any], ignored: NDArray[np.bool_] | None) -> bool:
+    """A stricter test, in bytes and with no allowance for light, which spares most looks nine tenths of their cost."""
+    edges = cv2.morphologyEx(before, cv2.MORPH_GRADIENT, _SQUARE)
+    differs = cv2.absdiff(now, before) > cv2.addWeighted(before, BRIGHTNESS_SHARE, edges, EDGE_SHARE, FLOOR_LEVELS - 1)
+    return bool(np.count_nonzero(differs if ignored is None else differs & ~ignored) < MIN_PIXELS)
 
 
 def _coarse(levels: Levels) -> Levels:

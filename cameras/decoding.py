@@ -17,10 +17,11 @@ MAX_PIXELS = 8192 * 4320
 class Decoder:
     """Decodes one stream, from a keyframe on. Damaged packets are skipped and counted."""
 
-    def __init__(self, video_format: VideoFormat, offset_s: float = 0.0) -> None:
+    def __init__(self, video_format: VideoFormat, offset_s: float = 0.0, skips_unneeded: bool = False) -> None:
+        """`skips_unneeded` leaves out the pictures that no other one builds on."""
         self.damaged = 0
         self.offset_s = offset_s
-        self._format = video_format
+        self.format = video_format
         self._keyframe_s: float | None = None
         self._pending_s: deque[float] = deque(maxlen=32)
         self._codec = codec = cast(av.VideoCodecContext, av.CodecContext.create(video_format.codec, "r"))
@@ -29,6 +30,8 @@ class Decoder:
         codec.bits_per_coded_sample = video_format.bits_per_sample
         codec.thread_count = 1
         codec.options = {"max_pixels": str(MAX_PIXELS)}
+        if skips_unneeded and not video_format.in_decoding_order:
+            codec.skip_frame = "NONREF"
         if video_format.pixel_format:
             codec.pix_fmt = video_format.pixel_format
         if len(video_format.codec_tag.encode()) == 4:
@@ -68,12 +71,12 @@ class Decoder:
         time_s = self._time_s(frame)
         if frame.key_frame:
             self._keyframe_s = time_s
-        picture = Picture(time_s + self.offset_s, frame, self._format)
+        picture = Picture(time_s + self.offset_s, frame, self.format)
         picture.keyframe_s = self._keyframe_s
         return picture
 
     def _time_s(self, frame: av.VideoFrame) -> float:
-        if self._format.in_decoding_order and self._pending_s:
+        if self.format.in_decoding_order and self._pending_s:
             return self._pending_s.popleft()
         return (frame.pts or 0) / _TICKS_A_SECOND
 

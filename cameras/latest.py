@@ -25,8 +25,10 @@ class Latest:
             packets = piece.chunk.packets
             if self._decoder is None or packets[0] is not self._keyframe:
                 # The rest of the GOP before is never decoded.
-                self._decoder, self._keyframe, self._decoded = Decoder(piece.chunk.format), packets[0], 0
-                self._picture = None
+                if self._decoder is None or self._decoder.format is not piece.chunk.format:
+                    self._decoder = Decoder(piece.chunk.format, skips_unneeded=True)
+                self._decoder.drain()
+                self._keyframe, self._decoded, self._picture = packets[0], 0, None
             self._decoder.offset_s = piece.offset_s
             for packet in packets[self._decoded :]:
                 if pictures := self._decoder.decode(packet):

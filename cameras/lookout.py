@@ -5,6 +5,7 @@ import math
 from cameras.area import ignored_in
 from cameras.change import compare
 from cameras.freeze import Freeze
+from cameras.looks import MAX_GAP_S
 from cameras.overlays import BAND, find_overlays
 from cameras.picture import Picture
 from domain.boxes import Box, Image
@@ -12,10 +13,10 @@ from domain.rules import Area
 from domain.video import Span
 
 LOOK_EVERY_S = 1.0
-"""Often enough to catch somebody who crosses the view in a second and a half."""
+"""About: see `cameras.looks`."""
 WINDOW_S = 2.0
-MAX_WINDOW_S = 4.0
-CALM_EVERY_S = 5.0
+MAX_WINDOW_S = 4.5
+CALM_EVERY_S = 10.0
 """A still picture goes to a worker this often, to keep the background up to date."""
 OVERLAYS_EVERY_S = 60.0
 
@@ -53,10 +54,10 @@ class Lookout:
         if self._last is None or (now_s := self._last[1]) <= self._handed_s:
             return None
         if self._stirred is None:
-            is_due = is_eager or now_s - self._handed_s >= CALM_EVERY_S - LOOK_EVERY_S / 2
+            is_due = is_eager or now_s - self._handed_s >= CALM_EVERY_S
             span = Span(now_s, now_s) if is_due else None
         elif now_s - self._stirred.start_s >= WINDOW_S - LOOK_EVERY_S / 2:
-            end_s = min(now_s, self._stirred.end_s + LOOK_EVERY_S)
+            end_s = min(now_s, self._stirred.end_s + MAX_GAP_S)
             span = Span(max(self._stirred.start_s, end_s - MAX_WINDOW_S), end_s)
             self.shed_s += span.start_s - self._stirred.start_s
         else:

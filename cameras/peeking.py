@@ -4,9 +4,12 @@ import time
 from pathlib import Path
 
 from cameras.decoding import Decoder
+from cameras.looks import LookPlan
 from cameras.picture import Picture
 from cameras.source import open_source
 from cameras.timeline import Timeline
+from domain.bulletin import Facts
+from domain.errors import VideoError
 
 KEYFRAME_WAIT_S = 10.0
 
@@ -23,3 +26,18 @@ def peek(location: str | Path, aspect: float | None, now_s: float) -> Picture | 
             if time.monotonic() > give_up_s:
                 break
     return None
+
+
+def survey(location: str | Path) -> tuple[Facts, float]:
+    """What it sends, and the seconds between two keyframes, or as many as were waited. Raises VideoError."""
+    give_up_s, plan, first = time.monotonic() + KEYFRAME_WAIT_S, LookPlan(), None
+    with open_source(location) as source:
+        decoder = Decoder(source.format)
+        for packet in source.packets(Timeline()):
+            first = first or next(iter(decoder.decode(packet)), None)
+            plan.is_due(packet)
+            if (first and plan.gop_s) or time.monotonic() > give_up_s:
+                break
+    if first is None:
+        raise VideoError("it answers, but sent no picture")
+    return first.facts, plan.gop_s or KEYFRAME_WAIT_S

@@ -8,6 +8,7 @@ import av
 import cv2
 import numpy as np
 
+from cameras.allocator import keep_freed_pictures
 from cameras.overlays import BAND
 from domain.boxes import Image
 from domain.bulletin import Facts
@@ -21,6 +22,7 @@ _PLANAR = ("yuv420p", "yuvj420p")
 
 # Processes share the cores, and these pictures are too small to gain from threads.
 cv2.setNumThreads(1)
+keep_freed_pictures()
 
 
 class Picture:

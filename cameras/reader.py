@@ -9,6 +9,7 @@ from pathlib import Path
 
 import structlog
 
+from cameras.looks import LookPlan
 from cameras.ring import Ring
 from cameras.source import OPEN_TIMEOUT_S, READ_TIMEOUT_S, SILENCE, LoginRefusedError, Source, open_source
 from cameras.timeline import Timeline
@@ -42,6 +43,8 @@ class Reader:
     ) -> None:
         self._aspect = aspect
         self.ring = Ring(buffer_s)
+        self.is_look_due = threading.Event()
+        self.plan = LookPlan()
         self._link = Link.CONNECTING
         self._problem: str | None = None
         self._heard_s = time.monotonic()
@@ -84,7 +87,7 @@ class Reader:
             if stop.is_set():
                 return
             if not is_live:
-                self._keep_pace(stop)
+                self._keep_pace()
             elif has_keyframe and self.problem:
                 raise VideoError(SILENCE)  # this packet is no sign of life: the read timed out, and gave up its last
             self._heard_s = time.monotonic()
@@ -98,18 +101,20 @@ class Reader:
                 self._link, self._problem = Link.ONLINE if has_keyframe else Link.WAITING_FOR_KEYFRAME, None
             if has_keyframe:
                 self.ring.add(video_format, packet, self._now_s() - self._timeline.position_s)
+                if self.plan.is_due(packet):
+                    self.is_look_due.set()
             if self._failures and time.monotonic() - opened_s > STEADY_S:
                 self._failures = self._refusals = 0
                 self._log.info("The camera is back.")
         if is_live or not has_keyframe:
             raise VideoError("the stream ended" if has_keyframe else "it sent no picture")
 
-    def _keep_pace(self, stop: threading.Event) -> None:
+    def _keep_pace(self) -> None:
         """Plays a recording in real time."""
         early_s = self._playing_since_s + self._timeline.position_s - time.monotonic()
-        if early_s > -1:
-            stop.wait(early_s)
-        else:
+        if early_s > 0:
+            time.sleep(min(early_s, MAX_WAIT_S))
+        elif not early_s > -1:
             self._playing_since_s = time.monotonic() - self._timeline.position_s
 
     def _fail(self, error: VideoError, stop: threading.Event) -> None:

@@ -55,7 +55,8 @@ class Ring:
                 if earlier.offset_s <= offset_s:
                     break
                 earlier.offset_s = offset_s
-            self._forget(before_s=gop.span.end_s - self._length_s)
+            if packet.is_keyframe or len(gop.packets) % 16 == 0:
+                self._forget(before_s=gop.span.end_s - self._length_s)
 
     @property
     def span(self) -> Span | None:

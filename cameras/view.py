@@ -1,8 +1,9 @@
 """What a camera is meant to be looking at, and how a picture can fail to show it: blocked, blurred or moved."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+import numpy as np
 from pydantic import ConfigDict, SkipValidation
 
 from cameras.health import MIN_ENTROPY_NATS, entropy
@@ -44,7 +45,7 @@ class Reference(Value):
 
     @cached_property
     def signature(self) -> Signature:
-        return Signature.of(self.grey)
+        return _signature(self.grey.tobytes(), self.grey.shape)
 
 
 class View(Value):
@@ -86,6 +87,12 @@ class View(Value):
             and max(first.edges.kept_in(now.edges), now.edges.kept_in(first.edges)) >= KEPT_AT_LEAST
             and all(now.edges.kept_in(known.signature.edges) < 0.7 for known in self.references)
         )
+
+
+@lru_cache(maxsize=64)
+def _signature(pixels: bytes, shape: tuple[int, ...]) -> Signature:
+    """A worker loads the same references anew for each task."""
+    return Signature.of(np.frombuffer(pixels, np.uint8).reshape(shape))
 
 
 def _is_same(known: Signature, now: Signature) -> bool:

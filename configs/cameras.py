@@ -34,7 +34,7 @@ def _ratio(aspect: object) -> object:
         raise ValueError("write it as 16:9, or as 1.78") from None
 
 
-Aspect = Annotated[float, Field(ge=0.2, le=5), BeforeValidator(_ratio)]
+Aspect = Annotated[float, Field(ge=0.2, le=5), BeforeValidator(_ratio, json_schema_input_type=float | str)]
 Label = Annotated[str, AfterValidator(_activity)]
 
 

@@ -4,21 +4,17 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, SecretStr, model_validator
 
-from configs.section import Section
+from configs.section import OneOrMore, Section
 from domain.incident import Priority
 from domain.labels import Category
-
-
-def _listed(value: object) -> object:
-    return [value] if isinstance(value, str) else value
 
 
 def _lower(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-Names = Annotated[list[str], BeforeValidator(_listed)]
-Categories = Annotated[list[Annotated[Category, BeforeValidator(_lower)]], BeforeValidator(_listed)]
+Names = Annotated[list[str], OneOrMore]
+Categories = Annotated[list[Annotated[Category, BeforeValidator(_lower)]], OneOrMore]
 
 
 class Route(Section):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import to_json
 
 from configs.files import MAX_BYTES
@@ -32,6 +33,11 @@ This page is written by `python -m configs.reference`.
 
 def reference() -> str:
     return "\n".join([INTRODUCTION, *_rows(Settings, "")])
+
+
+def json_schema() -> str:
+    schema = {"$schema": GenerateJsonSchema.schema_dialect, **Settings.model_json_schema(), "title": "Nightporter"}
+    return to_json(schema, indent=1).decode()
 
 
 def _rows(section: type[BaseModel], place: str) -> Iterator[str]:

@@ -7,7 +7,9 @@ from functools import lru_cache
 from typing import Annotated
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator
+
+from configs.section import OneOrMore
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _GROUPS = {"daily": "mon-sun", "weekdays": "mon-fri", "weekends": "sat-sun"}
@@ -53,9 +55,7 @@ def _zone(name: str) -> str:
     return known[spelling]
 
 
-Stretches = Annotated[
-    list[Annotated[str, AfterValidator(_stretch)]], BeforeValidator(lambda it: [it] if isinstance(it, str) else it)
-]
+Stretches = Annotated[list[Annotated[str, AfterValidator(_stretch)]], OneOrMore]
 ZoneName = Annotated[str, AfterValidator(_zone)]
 
 

@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 Share = Annotated[float, Field(ge=0, le=1)]
+OneOrMore = BeforeValidator(lambda it: [it] if isinstance(it, str) else it, json_schema_input_type=list[str] | str)
 
 
 class Section(BaseModel):

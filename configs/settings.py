@@ -1,6 +1,7 @@
 """The settings as a whole."""
 
 import json
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -101,6 +102,10 @@ class Settings(Section):
         except OSError as error:
             raise SettingsError(f"data_dir: {self.data_dir} can't be written: {error.strerror}.") from None
         return self.data_dir
+
+    def free_mb(self) -> float:
+        """On the disk that holds `data_dir`, or will."""
+        return shutil.disk_usage(next(it for it in (self.data_dir, *self.data_dir.parents) if it.exists())).free / 1e6
 
     def with_secrets_as_json(self) -> str:
         """For a child process, through a pipe."""

@@ -44,6 +44,8 @@ class CameraStatus(Value):
     problem: str | None = None
     is_ready: bool = False
     """It has its pre-roll and has been looked at for long enough to form a background, or it is offline."""
+    gop_s: float | None = None
+    """From one keyframe to the next."""
     shed_s: float = 0.0
     """Video with movement in it that was not watched, because the workers were behind."""
 

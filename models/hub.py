@@ -24,15 +24,22 @@ _download = partial(
 _loading = threading.RLock()
 
 
-def model_folder(name: str) -> Path:
-    """A complete cached copy is used as it is, without touching the network."""
+def local_folder(name: str) -> Path | None:
+    """The folder that is named, or a complete copy in the cache."""
     if (folder := Path(name).expanduser()).is_dir():
         return folder
+    with suppress(LocalEntryNotFoundError, HFValidationError):
+        folder = Path(_download(name, local_files_only=True))
+        if any(folder.glob("*.safetensors")):
+            return folder
+    return None
+
+
+def model_folder(name: str) -> Path:
+    """What is on this machine is used as it is, without touching the network."""
     try:
-        with suppress(LocalEntryNotFoundError):
-            folder = Path(_download(name, local_files_only=True))
-            if any(folder.glob("*.safetensors")):
-                return folder
+        if folder := local_folder(name):
+            return folder
         model_info(name, timeout=REACH_TIMEOUT_S)  # a download would retry a dead network for minutes
         log.info("Downloading a model, once.", model=name)
         return Path(_download(name))

@@ -4,6 +4,8 @@ import os
 import sys
 import threading
 from contextlib import redirect_stdout
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -74,13 +76,24 @@ def load_module(source: Path) -> Yolo | Detr:
     return (Detr(source) if source.is_dir() else Yolo(source)).eval().requires_grad_(False)
 
 
+def with_tensorrt(module: torch.nn.Module) -> Any:
+    """With the `gpu` extra. An engine is built for each size of picture, at its first use."""
+    if not find_spec("torch_tensorrt"):
+        return module
+    import_module("torch_tensorrt")  # it registers the back end
+    return torch.compile(module, backend="tensorrt", dynamic=False)
+
+
 class TorchNetwork:
     def __init__(self, source: Path, device: str) -> None:
-        self._module = load_module(source).to(device)
+        module = load_module(source).to(device)
+        self.names = module.names
+        self._module: Any = module
+        if device == "cuda" and isinstance(module, Yolo):
+            self._module = with_tensorrt(module)
         self._device = device
         self._lock = threading.Lock()  # YOLO's head keeps the anchors of the picture in hand
-        self.names = self._module.names
 
     def __call__(self, image: Image) -> NDArray[np.float32]:
-        with self._lock, torch.inference_mode():
-            return self._module(torch.from_numpy(image)[None].to(self._device)).cpu().numpy()
+        with self._lock, torch.inference_mode(), torch.autocast("cuda", torch.float16, enabled=self._device == "cuda"):
+            return self._module(torch.from_numpy(image)[None].to(self._device)).float().cpu().numpy()

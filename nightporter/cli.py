@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from nightporter import cli_research, cli_setup
-from nightporter.invocation import Config, Json, Profile, invoked
+from nightporter import cli_orders, cli_research, cli_setup
+from nightporter.invocation import Config, Json, Profile, invoked, settings_from
 
 app = typer.Typer(
     help="Checks every security-camera alarm against the video before it wakes anyone. Start with `nightporter demo`.",
@@ -17,16 +17,14 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+app.add_typer(cli_setup.app)
+app.add_typer(cli_orders.app)
+app.add_typer(cli_setup.models, name="models")
 app.add_typer(cli_research.evaluate, name="eval")
 app.add_typer(cli_research.train, name="train")
 app.add_typer(cli_research.memory, name="memory")
 app.add_typer(cli_setup.camera, name="camera")
 app.add_typer(cli_setup.importing, name="import")
-
-Names = Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Cameras or sites. [default: all]")]
-Duration = Annotated[
-    str | None, Option("--for", metavar="TIME", help="Such as 45m or 2h. [default: until the schedule turns]")
-]
 
 
 @app.command()
@@ -48,11 +46,12 @@ def up(
     config: Config = None,
     profile: Profile = None,
 ) -> None:
-    """Run Redis, the agents and the workers on this machine."""
+    """Run Redis, the agents and the workers on this machine. Edits to the settings take effect as it runs."""
     with invoked("up", config, profile, cameras=camera) as settings:
+        from configs.loading import DEFAULT_FILE
         from nightporter.commands.up import up
 
-        up(settings)
+        up(settings, config or DEFAULT_FILE, lambda: settings_from(config, profile, camera))
 
 
 @app.command()
@@ -111,87 +110,3 @@ def status(as_json: Json = False, config: Config = None, profile: Profile = None
         from nightporter.commands.status import status
 
         status(settings, as_json)
-
-
-@app.command()
-def arm(
-    names: Names = None,
-    duration: Duration = None,
-    auto: Annotated[bool, Option("--auto", help="Go back to the schedule.")] = False,
-    config: Config = None,
-    profile: Profile = None,
-) -> None:
-    """Arm cameras, whatever their schedule says."""
-    _order("follow_schedule" if auto else "arm", names, duration, config, profile)
-
-
-@app.command()
-def disarm(names: Names = None, duration: Duration = None, config: Config = None, profile: Profile = None) -> None:
-    """Disarm cameras. Anomalies and faults still alert."""
-    _order("disarm", names, duration, config, profile)
-
-
-@app.command()
-def accept(
-    names: Annotated[list[str], Argument(metavar="NAME...", help="Cameras or sites.")],
-    config: Config = None,
-    profile: Profile = None,
-) -> None:
-    """Accept a camera's present view and stream as the right ones."""
-    _order("accept", names, None, config, profile)
-
-
-@app.command()
-def snooze(
-    names: Names = None,
-    duration: Annotated[str, Option("--for", metavar="TIME", help="Such as 45m or 2h.")] = "1h",
-    off: Annotated[bool, Option("--off", help="End it now.")] = False,
-    config: Config = None,
-    profile: Profile = None,
-) -> None:
-    """Hold cameras' notifications back, to come as one summary afterwards."""
-    _order("snooze", names, None if off else duration, config, profile)
-
-
-@app.command()
-def notify(
-    test: Annotated[bool, Option("--test", help="Send one through each notifier.")],
-    config: Config = None,
-    profile: Profile = None,
-) -> None:
-    """Try the notifiers."""
-    with invoked("notify", config, profile) as settings:
-        from nightporter.commands.notify import try_notifiers
-
-        try_notifiers(settings)
-
-
-@app.command()
-def backup(
-    target: Annotated[Path, Argument(metavar="FILE.zip")], config: Config = None, profile: Profile = None
-) -> None:
-    """Save the incidents, their evidence and all that was learned. Nightporter may be running."""
-    with invoked("backup", config, profile) as settings:
-        from nightporter.commands.backup import backup
-
-        backup(settings, target)
-
-
-@app.command()
-def restore(
-    source: Annotated[Path, Argument(metavar="FILE.zip")], config: Config = None, profile: Profile = None
-) -> None:
-    """Bring a backup back. Nightporter must be stopped."""
-    with invoked("restore", config, profile) as settings:
-        from nightporter.commands.backup import restore
-
-        restore(settings, source)
-
-
-def _order(
-    action: str, names: list[str] | None, duration: str | None, config: Path | None, profile: str | None
-) -> None:
-    with invoked(action, config, profile) as settings:
-        from nightporter.commands.order import order
-
-        order(settings, action, names or [], duration)

@@ -1,4 +1,4 @@
-"""The command line's commands for setting up."""
+"""The command line's commands for setting up and for upkeep."""
 
 import sys
 from pathlib import Path
@@ -7,14 +7,91 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from nightporter.invocation import Config, Profile, invoked
+from nightporter.invocation import Config, Json, Profile, invoked
 
+app = typer.Typer()
+models = typer.Typer(help="Prepare the models.", no_args_is_help=True)
 camera = typer.Typer(help="Add a camera, or show its key.", no_args_is_help=True)
 importing = typer.Typer(help="Take over another program's settings.", no_args_is_help=True)
 
 
 def _if_there(config: Path | None) -> Path | None:
     return config if config and config.exists() else None
+
+
+@app.command()
+def init(
+    camera: Annotated[list[str] | None, Option(metavar="[NAME=]URL", help="A camera to start with.")] = None,
+    config: Config = None,
+    profile: Profile = None,
+) -> None:
+    """Write a short settings file, and the schema that helps an editor with it."""
+    with invoked("init", _if_there(config), profile, cameras=camera) as settings:
+        from configs.loading import DEFAULT_FILE
+        from nightporter.commands.init import init
+
+        init(config or DEFAULT_FILE, settings)
+
+
+@app.command()
+def schema() -> None:
+    """Print the settings' JSON Schema."""
+    from configs.reference import json_schema
+
+    print(json_schema())
+
+
+@app.command()
+def doctor(as_json: Json = False, config: Config = None, profile: Profile = None) -> None:
+    """Check the settings, Redis, the cameras, models, disk and notifiers, and say how to mend what is wrong."""
+    from nightporter.commands.doctor import doctor, report_settings
+
+    with invoked("doctor", config, profile, on_bad_settings=lambda error: report_settings(error, as_json)) as settings:
+        doctor(settings, as_json)
+
+
+@models.command()
+def pull(config: Config = None, profile: Profile = None) -> None:
+    """Download and prepare every model that the settings need, so that this machine can go offline."""
+    with invoked("models", config, profile) as settings:
+        from nightporter.commands.models import pull
+
+        pull(settings)
+
+
+@app.command()
+def notify(
+    test: Annotated[bool, Option("--test", help="Send one through each notifier.")],
+    config: Config = None,
+    profile: Profile = None,
+) -> None:
+    """Try the notifiers."""
+    with invoked("notify", config, profile) as settings:
+        from nightporter.commands.notify import try_notifiers
+
+        try_notifiers(settings)
+
+
+@app.command()
+def backup(
+    target: Annotated[Path, Argument(metavar="FILE.zip")], config: Config = None, profile: Profile = None
+) -> None:
+    """Save the incidents, their evidence and all that was learned. Nightporter may be running."""
+    with invoked("backup", config, profile) as settings:
+        from nightporter.commands.backup import backup
+
+        backup(settings, target)
+
+
+@app.command()
+def restore(
+    source: Annotated[Path, Argument(metavar="FILE.zip")], config: Config = None, profile: Profile = None
+) -> None:
+    """Bring a backup back. Nightporter must be stopped."""
+    with invoked("restore", config, profile) as settings:
+        from nightporter.commands.backup import restore
+
+        restore(settings, source)
 
 
 @camera.command()

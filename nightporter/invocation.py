@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -25,23 +25,34 @@ Profile = Annotated[
 ]
 
 
+def settings_from(config: Path | None, profile: str | None, cameras: list[str] | None = None) -> "Settings":
+    from configs.loading import cameras_from_flags, load_settings
+
+    return load_settings(config, {"profile": profile, "cameras": cameras_from_flags(cameras or [])})
+
+
 @contextmanager
 def invoked(
-    command: str, config: Path | None, profile: str | None, cameras: list[str] | None = None
+    command: str,
+    config: Path | None,
+    profile: str | None,
+    cameras: list[str] | None = None,
+    on_bad_settings: Callable[[SettingsError], None] | None = None,
 ) -> Iterator["Settings"]:
     """Gives a command its settings, and turns how it ends into an exit status."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     try:
-        from configs.loading import cameras_from_flags, load_settings
         from configs.logs import configure_logs
 
-        settings = load_settings(config, {"profile": profile, "cameras": cameras_from_flags(cameras or [])})
+        settings = settings_from(config, profile, cameras)
         configure_logs(command, settings.log_level)
         yield settings
     except KeyboardInterrupt:
         sys.stdout.flush()
         os._exit(0)  # a model may be halfway through loading
     except NightporterError as error:
+        if on_bad_settings and isinstance(error, SettingsError):
+            on_bad_settings(error)
         print(error, file=sys.stderr)
         raise typer.Exit(2 if isinstance(error, SettingsError) else 1) from None

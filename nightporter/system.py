@@ -1,11 +1,12 @@
 """The whole system on one machine: its private Redis servers, and each agent in a process."""
 
+import math
 import shutil
 import signal
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -17,11 +18,15 @@ from redis.retry import Retry
 from agents.overview import Overview, overview
 from broker.addresses import addresses, is_listening, private_addresses, private_sockets
 from broker.connection import Broker
+from broker.presence import present
 from configs.settings import Settings
 from domain.errors import NightporterError, SettingsError
-from domain.presence import Role
+from domain.presence import Queue
+from nightporter.crew import Hand, crew_for
 from nightporter.supervisor import Child, stop_all
 
+STOP_S = 5
+RESTART_S = 120
 VIDEO_MEMORY = "1gb"
 _DURABLE = ["--appendonly", "yes", "--appendfsync", "always", "--maxmemory-policy", "noeviction"]
 _FORGETFUL = ["--appendonly", "no", "--maxmemory", VIDEO_MEMORY, "--maxmemory-policy", "allkeys-lru"]
@@ -31,7 +36,7 @@ class System:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self._servers: list[Child] = []
-        self._agents: list[Child] = []
+        self._agents: dict[str, tuple[Hand, Child]] = {}
 
     @property
     def broker(self) -> Broker:
@@ -40,45 +45,71 @@ class System:
     def start(self) -> None:
         if not self.settings.redis_url:
             self.start_servers()
-        settings = self.settings.with_secrets_as_json()
-        roles = [["coordinator"], ["event"], ["monitor"], ["dashboard"]]
-        roles += [["worker", "--queues", "fast"]] * self.settings.workers
-        if self.settings.semantic.enabled:
-            roles.append(["worker", "--queues", "semantic"])
-        for role, *options in roles:
-            command = [sys.executable, "-P", "-m", Role(role).module, *options, "--supervised"]
-            self._agents.append(Child(" ".join([role, *options[1:]]), command, settings))
+        for key, hand in crew_for(self.settings).items():
+            self._hire(key, hand)
 
     def wait_until_ready(self) -> Overview:
-        def is_ready() -> bool:
-            if failed := next((agent for agent in self._agents if agent.last_status == 2), None):
-                raise SettingsError(f"The {failed.name} could not start, for the reason above.")
-            now = overview(self.broker, self.settings)
-            return now.ready and {process.pid for process in now.processes} >= {agent.pid for agent in self._agents}
-
-        self.tend_until(is_ready)
+        self.tend_until(
+            lambda: all(map(self._has_started, self._agents)) and overview(self.broker, self.settings).ready
+        )
         return overview(self.broker, self.settings)
 
-    def tend_until(self, is_done: Callable[[], bool]) -> None:
-        while not is_done():
+    def change_to(self, settings: Settings) -> list[str]:
+        """Restarts the processes affected, and names them. If one can't start, all go back to the old settings."""
+        before = self.settings
+        try:
+            return self._restart_for(settings)
+        except SettingsError:
+            self._restart_for(before)
+            raise
+
+    def _restart_for(self, settings: Settings) -> list[str]:
+        """One at a time: the coordinator and the event agent each hear the alarm channel while the other is away."""
+        self.settings, crew = settings, crew_for(settings)
+        for key in self._agents.keys() - crew:
+            stop_all([self._agents.pop(key)[1]], STOP_S)
+        changed = {key: hand for key, hand in crew.items() if key not in self._agents or self._agents[key][0] != hand}
+        for key, hand in changed.items():
+            outgoing = [self._agents[key][1]] if key in self._agents else []
+            if hand.queue is not Queue.FAST:  # which goes on serving until its successor does
+                stop_all(outgoing, STOP_S)
+            self._hire(key, hand)
+            try:
+                self.tend_until(partial(self._has_started, key), within_s=RESTART_S)
+            finally:
+                stop_all(outgoing, STOP_S)
+        return [hand.name for hand in changed.values()]
+
+    def _hire(self, key: str, hand: Hand) -> None:
+        self._agents[key] = hand, Child(hand.name, hand.command, self.settings.with_secrets_as_json())
+
+    def _has_started(self, key: str) -> bool:
+        child = self._agents[key][1]
+        if child.last_status == 2:
+            raise SettingsError(f"The {child.name} could not start, for the reason above.")
+        with suppress(RedisError):
+            return any(it.pid == child.pid and it.is_ready for it in present(self.broker))
+        return False
+
+    @property
+    def _children(self) -> list[Child]:
+        return [child for _, child in self._agents.values()]
+
+    def tend_until(self, is_done: Callable[[], object], within_s: float = math.inf) -> None:
+        give_up_s = time.monotonic() + within_s
+        while not is_done() and time.monotonic() < give_up_s:
             time.sleep(0.2)
-            for child in (*self._servers, *self._agents):
+            for child in (*self._servers, *self._children):
                 child.tend()
 
     def stop(self) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_IGN)
-        stop_all(self._agents, within_s=5)
+        stop_all(self._children, STOP_S)
         stop_all(self._servers, within_s=3)
 
     def start_servers(self) -> None:
-        program = shutil.which("redis-server") or shutil.which("valkey-server")
-        if program is None:
-            raise SettingsError(
-                "redis-server is not installed. Install it (`apt install redis-server`, `brew install redis`), "
-                "or name a running server in `redis_url`."
-            )
-        folder = self.settings.data_dir / "redis"
+        program, folder = redis_program(), self.settings.data_dir / "redis"
         folder.mkdir(exist_ok=True)
         private, sockets = private_addresses(self.settings.data_dir), private_sockets(self.settings.data_dir)
         self._start_server(program, folder, sockets[0], _DURABLE)
@@ -99,6 +130,15 @@ class System:
         self.tend_until(lambda: _answers(socket) or server.last_status is not None)
         if server.last_status is not None:
             raise NightporterError(f"Redis did not start. Its log is {log_file}.")
+
+
+def redis_program() -> str:
+    if program := shutil.which("redis-server") or shutil.which("valkey-server"):
+        return program
+    raise SettingsError(
+        "redis-server is not installed. Install it (`apt install redis-server`, `brew install redis`), "
+        "or name a running server in `redis_url`."
+    )
 
 
 def _answers(socket: Path) -> bool:

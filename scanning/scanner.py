@@ -58,7 +58,7 @@ class Scanner:
         watcher = Watcher(self._stages, camera, rules_of(self._settings, self._camera or ""))
         casebook = Casebook(self._settings, playback.ring, self._evidence, _modified_s(path))
         scores, failures, score = [], set(), 0.0
-        looks = sampled(playback.pictures(), verifying.LOOKS_HZ)
+        looks = sampled(playback.pictures(skims=True), verifying.LOOKS_HZ)
         for number, group in itertools.groupby(looks, lambda picture: int(picture.time_s // WINDOW_S)):
             pictures = list(group)
             for _, second in itertools.groupby(pictures, lambda picture: picture.time_s // LOOK_EVERY_S):

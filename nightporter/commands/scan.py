@@ -6,11 +6,12 @@ from pathlib import Path
 from cascade.stages import Stages
 from configs.settings import Settings
 from domain.errors import NightporterError
-from domain.scan import Scan, ScannedFile
+from domain.scan import ScannedFile
 from incidents.evidence import Evidence
-from incidents.report import clock, write_report
+from incidents.report import clock
 from nightporter.outputs import check_writable
 from nightporter.terminal import plain, progress_bar
+from scanning.batch import scan_all
 from scanning.files import videos_in
 from scanning.scanner import Scanner
 
@@ -19,23 +20,14 @@ def scan(settings: Settings, paths: list[Path], out: Path, rate_hz: float | None
     videos = videos_in(paths)
     check_writable(out / "scan.json")
     scanner = Scanner(Stages.load(settings), settings, Evidence(out), rate_hz, camera)
-    files: list[ScannedFile] = []
-    try:
-        with progress_bar() as progress:
-            bar = progress.add_task("", total=len(videos))
-            for video in videos:
-                progress.update(bar, description=plain(video.name)[:40])
-                files.append(scanner.scan(video, lambda share: progress.update(bar, completed=len(files) + share)))
-                progress.update(bar, completed=len(files))
-                _print(files[-1])
-    finally:
-        # What was done is kept, also after Ctrl-C, and what was not is named.
-        files += [
-            ScannedFile.unread(video, "The scan was stopped before it was done.") for video in videos[len(files) :]
-        ]
-        result = Scan(files=tuple(files), stats=scanner.stats)
-        (out / "scan.json").write_text(result.model_dump_json(indent=1), encoding="utf-8")
-        print(f"Report: {write_report(result, out)}")
+    with progress_bar() as progress:
+        bar = progress.add_task("", total=len(videos))
+
+        def show(index: int, share: float) -> None:
+            progress.update(bar, description=plain(videos[index].name)[:40], completed=index + share)
+
+        files = scan_all(scanner, videos, out, show, _print).files
+    print(f"Report: {out / 'report.html'}")
     if failed := sum(file.error is not None for file in files):
         raise NightporterError(f"{failed} of {len(files)} files could not be checked in full.")
 

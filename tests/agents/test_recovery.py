@@ -96,10 +96,10 @@ def test_with_slow_workers_the_watch_keeps_to_the_present_and_says_what_it_shed(
     for picture in film(lambda time_s: with_figure(LAKESIDE, time_s % 8 / 8), 61, rate_hz=1):
         lookout.look(picture)
         if picture.time_s % 10 == 0 < picture.time_s:
-            assert lookout.take(is_eager=False) == (picture.time_s - 4, picture.time_s)
+            assert lookout.take(is_eager=False) == (picture.time_s - 4.5, picture.time_s)
             camera = CameraOverview(link="online", shed_s=lookout.shed_s, is_armed=True, faults=(), autoencoder={})
             troubles.append(strain.trouble(Overview(ready=True, problems=[], cameras={"gate": camera}), picture.time_s))
-    assert (lookout.shed_s, troubles[0], "not watched" in troubles[-1]) == (36, None, True)
+    assert (lookout.shed_s, troubles[0], "not watched" in troubles[-1]) == (33, None, True)
 
 
 def test_reconnecting_leaks_nothing(rtsp, staged):

@@ -99,7 +99,8 @@ def test_entities_in_a_push_are_not_expanded():
 
 
 @given(st.lists(st.binary(max_size=12) | st.sampled_from([
-    b"Content-Type: ", b"multipart/mixed; boundary=a", b"text/plain; charset=", b"\r\n", b"--a", b"Date: ", b"Subject: =?",
+    b"Content-Type: ", b"multipart/mixed; boundary=a", b"text/plain; charset=", b"\r\n", b"--a", b"Date: ",
+    b"Subject: =?",
     b"EVENT TYPE: ", b"EVENT TIME: 9999-99-99,1:2:3",
     b"Content-Transfer-Encoding: base64", ALERT.encode(), b"<", b"&",
 ])).map(b"".join))  # fmt: skip
