@@ -7,7 +7,6 @@ from agents.process import Process
 from broker.cameras import Pace, Suspicion, load_state, pace_of, save_state, set_pace
 from broker.tasks import send_task
 from broker.video import put_clip
-from cameras.checkup import STUCK
 from cameras.latest import Latest
 from cameras.lookout import CALM_EVERY_S, Lookout
 from cameras.looks import MAX_GAP_S
@@ -72,7 +71,7 @@ class Post:
     def rules(self) -> Rules:
         suspicion = load_state(self._broker, self._name, Suspicion)
         accepted_s = self._process.standing.decisions.accepted_s.get(self._name, 0)
-        own = self.reader.lateness if self._lookout.freeze.since_s is None else STUCK.reason
+        own = self._lookout.freeze.doubt or self.reader.lateness
         return self._rules.but(
             area=self._lookout.area, accepted_s=accepted_s, suspicion=suspicion.reason if suspicion else own
         )

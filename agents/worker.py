@@ -18,6 +18,7 @@ from domain.assessment import Assessment
 from domain.errors import MessageError, NightporterError, SettingsError
 from domain.presence import Queue, Role
 from domain.task import Task, TaskKind
+from models.device import choose_device
 
 log = structlog.get_logger()
 
@@ -25,6 +26,8 @@ GROUP = "workers"
 INHERIT_EVERY_S = 1.0
 SEMANTIC_NICENESS = 10
 MAX_DEATHS = 3
+WATCHES_AT_ONCE = {"cpu": 1, "cuda": 8}
+"""A GPU takes several cameras' pictures in one batch."""
 
 Work = Callable[[Task], None]
 
@@ -52,8 +55,9 @@ class Worker:
     def _load(self, serves: Sequence[Queue]) -> None:
         if Queue.FAST in serves and Queue.FAST not in self._loaded:
             fast = FastWork(self._process)
+            watches = WATCHES_AT_ONCE[choose_device(self._process.settings.models.device)]
             # Each lane has a thread, so that a glance never waits for a clip, nor a clip for the watch.
-            self._open(Queue.FAST, fast.do, [tasks.GLANCES], [tasks.ALARM_CLIPS], [tasks.WATCHES])
+            self._open(Queue.FAST, fast.do, [tasks.GLANCES], [tasks.ALARM_CLIPS], *[[tasks.WATCHES]] * watches)
         if Queue.SEMANTIC in serves:
             self._semantic = semantic = SemanticWork(self._process)
             self._open(Queue.SEMANTIC, semantic.do, [tasks.SEMANTIC_ALARMS, tasks.SEMANTIC_WATCHES])

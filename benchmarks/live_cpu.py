@@ -72,6 +72,8 @@ def measure(workload: Workload, video: Path, processes: Processes) -> str:
         for at_s in times_s[np.diff(times_s, prepend=0) > JOIN_S]
     ]
     caught = [sum(start_s <= it < start_s + LENGTH_S for it in each) for each in (starts_s, their_starts_s)]
+    # The footage loops, so a visit at the edge of the measured stretch may fall in at both ends.
+    caught = [min(it, cameras * len(VISITS["mix"])) for it in caught]
     own_ms, other_ms = (1000 * it.total() / LENGTH_S / cameras for it in (own, other))
     recall = f", visits {caught[0]} and {caught[1]} of {cameras * len(VISITS['mix'])}" * (workload.kind == "mix")
     parts = ", ".join(f"{name} {1000 * it / LENGTH_S / cameras:.1f}" for name, it in own.most_common(5))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from cameras.freeze import STUCK_REASON
 from cameras.view import Symptom, View
 from domain import labels
 from domain.assessment import Assessment, Outcome, Stage, Step
@@ -19,7 +20,7 @@ RENAME_S = 15.0
 INSIST_S = 6.5
 """A hand over the lens passes for a person, so a person excuses a bad picture no longer than this."""
 RATE_FACTOR = 1.5
-STUCK = Symptom(labels.CAMERA_FROZEN, "The picture is stuck, though video still arrives.")
+STUCK = Symptom(labels.CAMERA_FROZEN, STUCK_REASON)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,11 @@ MAX_JUMP_LEVELS = 0.45
 """The same, across a keyframe. Live cameras measure 0.7 and more; a frozen one's encoder, at its best, 0.3 or less."""
 
 
+LIVELY_JUMPS = 3
+"""This many keyframes in a row with noise in them show that a camera has some."""
+STUCK_REASON = "The picture is stuck, though video still arrives."
+
+
 class _Step(NamedTuple):
     from_s: float
     levels: float
@@ -32,10 +37,19 @@ class Freeze:
         self._steps: deque[_Step] = deque()
         self.since_s: float | None = None
         """Set once it has been stuck for long enough to be sure."""
+        self._jumps: deque[float] = deque(maxlen=LIVELY_JUMPS)
+        self._has_stalled = False
+
+    @property
+    def doubt(self) -> str | None:
+        """Why its picture may not be of this moment. A dismissal can't wait for the fault to be sure."""
+        if self.since_s is not None:
+            return STUCK_REASON
+        return "The picture has lost its sensor's noise, and may be stuck." if self._has_stalled else None
 
     def forget(self) -> None:
         self._steps.clear()
-        self.since_s = None
+        self.since_s, self._has_stalled = None, False
 
     def look(self, picture: Picture, has_moved: bool) -> None:
         samples, last = picture.samples, self._last
@@ -45,6 +59,8 @@ class Freeze:
             return
         levels = cv2.norm(samples, last[0], cv2.NORM_L1) / samples.size
         self._steps.append(_Step(last[1].time_s, levels, picture.keyframe_s != last[1].keyframe_s))
+        if self._steps[-1].is_jump:
+            self._note_jump(levels)
         if picture.time_s - self._steps[0].from_s < FROZEN_S:
             return
         steps = [step.levels for step in self._steps if not step.is_jump] or [0]
@@ -56,3 +72,11 @@ class Freeze:
             self._steps = deque([self._steps[-1]])
         self.since_s = (self._steps[0].from_s if self.since_s is None else self.since_s) if is_stuck else None
         self._steps.popleft()
+
+    def _note_jump(self, levels: float) -> None:
+        stalls = self._is_lively() and levels < min(MAX_JUMP_LEVELS, min(self._jumps) / 2)
+        self._jumps.append(levels)
+        self._has_stalled = stalls or (self._has_stalled and not self._is_lively())
+
+    def _is_lively(self) -> bool:
+        return len(self._jumps) == LIVELY_JUMPS and min(self._jumps) > MAX_JUMP_LEVELS

@@ -17,7 +17,7 @@ from models.cache import content_hash, made_once
 
 log = structlog.get_logger()
 
-EXPORT_VERSION = 2
+EXPORT_VERSION = 3
 """Raise it when the exported network's input or output changes."""
 NETWORK_FILE = "network.xml"
 NAMES_FILE = "names.json"
@@ -41,7 +41,7 @@ class OpenVinoNetwork:
     def __call__(self, image: Image) -> NDArray[np.float32]:
         if not hasattr(self._per_thread, "request"):
             self._per_thread.request = self._compiled.create_infer_request()
-        return self._per_thread.request.infer(image[None], share_inputs=True)[0]
+        return self._per_thread.request.infer(image[None], share_inputs=True)[0][0]
 
 
 def _export(source: Path, folder: Path) -> None:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import threading
 from contextlib import redirect_stdout
 from importlib import import_module
 from importlib.util import find_spec
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 
 from configs.models import cache_dir
 from domain.boxes import Image
+from models.batching import Batcher
 from models.hub import loading
 
 
@@ -45,7 +45,7 @@ class Yolo(torch.nn.Module):
         head.export, head.dynamic, head.format = True, True, "openvino"
 
     def forward(self, images: torch.Tensor) -> torch.Tensor:
-        return self.network(_rgb(images))[0]
+        return self.network(_rgb(images))
 
 
 class Detr(torch.nn.Module):
@@ -64,12 +64,12 @@ class Detr(torch.nn.Module):
 
     def forward(self, images: torch.Tensor) -> torch.Tensor:
         output = self.network((_rgb(images) - self.mean) / self.deviation)
-        x, y, width, height = output.pred_boxes[0].unbind(1)
+        x, y, width, height = output.pred_boxes.unbind(2)
         rows, columns = images.shape[1:3]
-        boxes = torch.stack([x * columns, y * rows, width * columns, height * rows])
-        scores = output.logits[0].softmax(1)[:, :-1].T  # the last class is "nothing"
+        boxes = torch.stack([x * columns, y * rows, width * columns, height * rows], 1)
+        scores = output.logits.softmax(2)[..., :-1].transpose(1, 2)  # the last class is "nothing"
         # DETR is sure of itself: its 0.85 is worth about YOLO's 0.6. Cubed, one set of thresholds serves both.
-        return torch.cat([boxes, scores**3])
+        return torch.cat([boxes, scores**3], 1)
 
 
 def load_module(source: Path) -> Yolo | Detr:
@@ -77,7 +77,7 @@ def load_module(source: Path) -> Yolo | Detr:
 
 
 def with_tensorrt(module: torch.nn.Module) -> Any:
-    """With the `gpu` extra. An engine is built for each size of picture, at its first use."""
+    """With the `gpu` extra. An engine is built for each size of picture and of batch, at its first use."""
     if not find_spec("torch_tensorrt"):
         return module
     import_module("torch_tensorrt")  # it registers the back end
@@ -92,8 +92,11 @@ class TorchNetwork:
         if device == "cuda" and isinstance(module, Yolo):
             self._module = with_tensorrt(module)
         self._device = device
-        self._lock = threading.Lock()  # YOLO's head keeps the anchors of the picture in hand
+        self._batcher = Batcher(self._run)
 
     def __call__(self, image: Image) -> NDArray[np.float32]:
-        with self._lock, torch.inference_mode(), torch.autocast("cuda", torch.float16, enabled=self._device == "cuda"):
-            return self._module(torch.from_numpy(image)[None].to(self._device)).float().cpu().numpy()
+        return self._batcher(image)
+
+    def _run(self, images: Image) -> NDArray[np.float32]:
+        with torch.inference_mode(), torch.autocast("cuda", torch.float16, enabled=self._device == "cuda"):
+            return self._module(torch.from_numpy(images).to(self._device)).float().cpu().numpy()

@@ -60,7 +60,7 @@ class Replay:
         if not (pictures := self._within(span)):
             return Seen(Finding.about(alarm, Assessment(reason="There is no video of the alarm's time.")), None)
         fast, watcher = self._stages.fast, self.watcher
-        rules = self._rules.but(suspicion=watcher.checkup.suspicion)
+        rules = self._rules.but(suspicion=watcher.checkup.suspicion or watcher.lookout.freeze.doubt)
         result = verifying.glance(fast.detection, min(pictures, key=lambda it: abs(it.time_s - alarm.arrived_s)), rules)
         if result.assessment.outcome is not Outcome.FOUND:
             result = fast.verify(pictures, [span], watcher.state, watcher.fitted_for, rules)

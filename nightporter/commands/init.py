@@ -14,7 +14,7 @@ TEMPLATE = """\
 # yaml-language-server: $schema={schema}
 # `nightporter doctor` checks this file, and `nightporter up` follows its edits. docs/settings.md has every key.
 
-profile: {profile}    # `objects` needs a tenth of the memory, and looks for no anomalies
+profile: {profile}    # `objects` needs far less memory and CPU, and looks for no anomalies
 
 cameras:
 {cameras}#  door:

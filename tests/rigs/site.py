@@ -21,7 +21,7 @@ class Site:
         self.processes = processes
         self.redis_url = redis_url
         self.redis = redis.Redis.from_url(redis_url)
-        self._broker = Broker(Addresses(redis_url, settings.get("video_redis_url", redis_url)))
+        self.broker = Broker(Addresses(redis_url, settings.get("video_redis_url", redis_url)))
         self.data_dir = processes.folder / "data"
         self.verdicts = []
         self.url = f"http://127.0.0.1:{(port := free_port())}"
@@ -43,7 +43,7 @@ class Site:
         return json.loads(done.stdout)
 
     def overview(self):
-        return overview(self._broker, Settings())
+        return overview(self.broker, Settings())
 
     def wait_until_ready(self):
         eventually(lambda: self.overview().ready, 200)

@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 from cameras.decoding import sampled
+from cameras.mp4 import write_pictures
+from cameras.picture import Picture
 from configs.settings import Settings
 from domain.rules import Rules
 from scanning.playback import Playback
@@ -110,6 +112,15 @@ def test_a_stuck_picture_is_frozen_and_a_still_one_is_not(stages, tmp_path, filt
     )
     found = faults_in(stages, Playback(tmp_path / "a.mp4").pictures())
     assert [fault[:2] for fault in found] == [("camera_frozen", True)] * is_frozen
+
+
+@pytest.mark.parametrize("gop", [10, 20])
+def test_an_alarm_just_after_the_picture_froze_is_not_dismissed(stages, tmp_path, gop):
+    live = list(film(lambda _: LAKESIDE, 16, 10))
+    stuck = [Picture.from_image(16 + number / 10, live[-1].image) for number in range(200)]
+    write_pictures(live + stuck, tmp_path / "a.mp4", keyframe_every=gop)
+    outcomes = Played(stages, Playback(tmp_path / "a.mp4").pictures(), [12, 19, 30]).outcomes
+    assert outcomes == ["normal", "cant_tell", "cant_tell"]
 
 
 def joined(path, *parts):

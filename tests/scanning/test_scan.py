@@ -5,6 +5,11 @@ import av
 import cv2
 import pytest
 
+from cameras.mp4 import write_pictures
+from configs.settings import Settings
+from scanning.playback import Playback
+from scanning.scanner import Scanner
+from tests.rigs.film import LAKESIDE, film, with_figure
 from tests.rigs.video import playable_s
 
 
@@ -89,3 +94,24 @@ def test_an_empty_yard_has_no_incident(scan, staged):
     done = scan(staged["yard"])
     assert (done.returncode, labels(done.files["yard.mp4"])) == (0, [])
     assert done.result["stats"]["exits"]["gate"] >= 7
+
+
+def test_every_odd_container_is_scanned_or_refused_with_its_cause(scan, shared):
+    files = scan(shared / "footage/odd_containers").files
+    assert len(files) == len(list((shared / "footage/odd_containers").iterdir()))
+    assert all(file["error"] or file["duration_s"] > 0 for file in files.values())
+
+
+@pytest.mark.parametrize("gop_s", [1, 2, 4])
+def test_skimming_a_quiet_recording_misses_no_crossing_of_a_second_and_a_half(stages, tmp_path, gop_s):
+    starts_s = [10 + 9.3 * number for number in range(6)]
+
+    def scene(time_s):
+        across = next(((time_s - it) / 1.5 for it in starts_s if 0 <= time_s - it < 1.5), None)
+        return LAKESIDE if across is None else with_figure(LAKESIDE, across)
+
+    write_pictures(film(scene, 64, 10), video := tmp_path / "a.mp4", keyframe_every=10 * gop_s)
+    assert len(list(Playback(video).pictures(skims=True))) < 600
+    found = Scanner(stages, Settings(incidents={"join_s": 1}), None).scan(video).incidents
+    people = [it for it in found if it.label == "person_detected"]
+    assert all(any(it.start_s - 1.5 <= at_s <= it.end_s for it in people) for at_s in starts_s)

@@ -1,0 +1,51 @@
+"""The start of `up` to its first verdict, its memory, and its CPU at ten times the cameras.
+
+python -m benchmarks.footprint FOLDER
+"""
+
+import json
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from benchmarks.live_cpu import cpu_s, start_up
+from benchmarks.workloads import LENGTH_S, Workload
+from broker.addresses import is_listening, private_addresses, private_sockets
+from broker.connection import Broker
+from nightporter.commands.alarm import verdict_on
+from nightporter.staging import stage
+from tests.rigs.processes import Processes, eventually, free_port
+
+
+def first_verdict_s(processes: Processes, video: Path) -> tuple[float, str]:
+    """For an alarm that is raised as soon as Redis listens."""
+    settings = {"cameras": {"gate": {"url": str(video)}}, "dashboard": {"port": free_port()}}
+    (processes.folder / "nightporter.yaml").write_text(json.dumps(settings))
+    started_s, data_dir = time.monotonic(), processes.folder / "data"
+    processes.start("nightporter", "up")
+    eventually(lambda: all(map(is_listening, private_sockets(data_dir))))
+    verdict = verdict_on(Broker(private_addresses(data_dir)), "gate", 10)
+    return time.monotonic() - started_s, verdict.verdict
+
+
+def usage(processes: Processes, video: Path, cameras: int, profile: str) -> str:
+    up = start_up(processes, [video] * cameras, profile=profile, learning={"cpu_share": 0})
+    before = cpu_s(up.pid)
+    time.sleep(LENGTH_S)
+    each: dict[psutil.Process, float] = {it: it.memory_info().rss / 1e6 for it in (up, *up.children(recursive=True))}
+    event_mb = next(mb for it, mb in each.items() if "agents.event" in it.cmdline())
+    cpu_ms = 1000 * (cpu_s(up.pid) - before).total() / LENGTH_S
+    memory = f"{sum(each.values()):.0f} MB, {event_mb:.0f} of it the event agent's"
+    return f"{cameras} cameras, {profile}: {memory}; {cpu_ms:.0f} ms a second"
+
+
+if __name__ == "__main__":
+    mix = Workload("mix", 360, 2).film(Path(sys.argv[1]).absolute())
+    jobs = [lambda it: "First verdict after {:.1f} s: {}".format(*first_verdict_s(it, stage(it.folder)["gate"]))]
+    jobs += [lambda it, args=args: usage(it, mix, *args) for args in ((8, "default"), (3, "objects"), (30, "objects"))]
+    for job in jobs:
+        with tempfile.TemporaryDirectory() as folder, Processes(Path(folder), is_quiet=True) as started:
+            print(job(started), flush=True)
