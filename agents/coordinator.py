@@ -19,7 +19,7 @@ from agents.courier import Courier
 from agents.housekeeping import beat_outward, prune_for_ever
 from agents.listeners import start_listening
 from agents.needs import why_no_answer
-from agents.process import Process, options, run
+from agents.process import RETRY_S, Process, options, run
 from broker.alarms import ALARMS, alarm_in, trim_alarms
 from broker.leases import LEASE_S, hold
 from broker.outputs import count, publish
@@ -94,11 +94,14 @@ class Coordinator:
             if self._process.stop.is_set():
                 return
         self._consumer.join()
-        try:
-            with self._engine.connect() as connection:
-                self._serve_on(connection)
-        except DatabaseError as error:
-            self._do_without_database(str(error.orig))
+        while not self._process.stop.is_set():
+            try:
+                with self._engine.connect() as connection:
+                    self._serve_on(connection)
+            except DatabaseError as error:
+                self._is_serving, self._proclaimed = False, None
+                self._do_without_database(str(error.orig))
+                self._process.stop.wait(RETRY_S)
 
     def _serve_on(self, connection: Connection) -> None:
         settings, store = self._process.settings, Store(connection)

@@ -4,7 +4,7 @@ from functools import partial
 
 from agents.learner import Learner
 from agents.process import Process
-from broker.cameras import Newest, Pace, load_state, save_state, set_pace
+from broker.cameras import Newest, load_state, save_state, set_pace
 from broker.tasks import send_report, send_task
 from broker.video import get_clip, put_clip
 from cameras.decoding import decode_clip, sampled
@@ -17,6 +17,7 @@ from cascade.state import CameraState
 from domain.assessment import Outcome
 from domain.errors import VideoError
 from domain.labels import LOITERING, PERSON
+from domain.pace import Pace
 from domain.presence import Queue
 from domain.rules import Policy
 from domain.scene import Cues
@@ -52,7 +53,7 @@ class FastWork:
             fitted_for = partial(self._learner.fitted_for, task.camera)
             result, state = self._fast.watch(pictures, before, fitted_for, task.rules)
             save_state(self._broker, task.camera, state)
-            pace = Pace.EAGER if state.is_settling else Pace.CALM
+            pace = state.pace
             if result.assessment.label in (PERSON, LOITERING) and not self._has_stage_three():
                 pace = Pace.FOLLOWING
             if result.is_ordinary:

@@ -4,19 +4,20 @@ import math
 import threading
 
 from agents.process import Process
-from broker.cameras import Pace, Suspicion, load_state, pace_of, save_state, set_pace
+from broker.cameras import Suspicion, load_state, pace_of, save_state, set_pace
 from broker.tasks import send_task
 from broker.video import put_clip
 from cameras.latest import Latest
-from cameras.lookout import CALM_EVERY_S, Lookout
+from cameras.lookout import Lookout
 from cameras.looks import MAX_GAP_S
 from cameras.picture import Picture
 from cameras.reader import Reader
 from cameras.stills import still
 from configs.sites import rules_of
 from domain.bulletin import Bulletin
+from domain.pace import Pace
 from domain.presence import CameraStatus, Link
-from domain.rules import Rules
+from domain.rules import Area, Rules
 from domain.task import Task, TaskKind
 from domain.video import ClipRef, Span
 
@@ -42,6 +43,8 @@ class Post:
         self._still: ClipRef | None = None
         self._looked_s = self._stirred_s = 0.0
         self._rounds = 0
+        self._basis: tuple[Area, float | None] | None = None
+        """New zones, or an accepted view, void the background."""
         self._is_settled = False
         self.busy_until_s = 0.0
         self._closed = threading.Event()
@@ -101,14 +104,15 @@ class Post:
         age_s = picture.time_s - self._still.span.end_s if self._still else math.inf
         if self._lookout.look(picture):
             self._stirred_s = picture.time_s
-        if self._stirred_s == picture.time_s or age_s > CALM_EVERY_S + 2 * MAX_GAP_S:
+        if self._stirred_s == picture.time_s or age_s > Pace.CALM.every_s + 2 * MAX_GAP_S:
             self._publish(picture)
         if (pace := pace_of(self._broker, self._name)) is Pace.IN_FLIGHT:
             return
-        is_eager = pace in (None, Pace.EAGER)
+        basis = self._lookout.area, self._process.standing.decisions.accepted_s.get(self._name)
+        is_eager, self._basis = pace in (None, Pace.EAGER) or basis != self._basis, basis
         if pace and self._rounds >= (ROUNDS_TO_SETTLE if is_eager else 1):
             self._is_settled = True
-        if span := self._lookout.take(is_eager):
+        if span := self._lookout.take(pace if pace and not is_eager else Pace.EAGER):
             is_clip = span.length_s > 0 and self._rules.watch and pace is not Pace.FOLLOWING
             video = self._put(span) if is_clip else self._publish(picture)
             evidence = self._lead_up(span) if span.length_s > 0 or is_eager else None

@@ -1,6 +1,5 @@
 """What Redis holds about each camera. All of it can be learned again."""
 
-from enum import StrEnum
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -8,22 +7,13 @@ from pydantic import BaseModel
 from broker.codec import decode, encode
 from broker.connection import PREFIX, Broker
 from domain.errors import MessageError
+from domain.pace import Pace
 from domain.value import Message
 
 M = TypeVar("M", bound=BaseModel)
 STATE_TTL_S = 24 * 3600
 IN_FLIGHT_TTL_S = 20
 """If a watch task is lost, its camera gets another after this long."""
-
-
-class Pace(StrEnum):
-    """Whether a camera has a watch task in flight, and if not, how soon its worker wants the next."""
-
-    IN_FLIGHT = "in_flight"
-    EAGER = "eager"
-    CALM = "calm"
-    FOLLOWING = "following"
-    """Somebody was found, and the newest picture is enough to keep them in sight."""
 
 
 class Suspicion(Message):

@@ -9,6 +9,7 @@ from cameras.looks import MAX_GAP_S
 from cameras.overlays import BAND, find_overlays
 from cameras.picture import Picture
 from domain.boxes import Box, Image
+from domain.pace import Pace
 from domain.rules import Area
 from domain.video import Span
 
@@ -16,8 +17,6 @@ LOOK_EVERY_S = 1.0
 """About: see `cameras.looks`."""
 WINDOW_S = 2.0
 MAX_WINDOW_S = 4.5
-CALM_EVERY_S = 10.0
-"""A still picture goes to a worker this often, to keep the background up to date."""
 OVERLAYS_EVERY_S = 60.0
 
 
@@ -49,12 +48,12 @@ class Lookout:
         self.freeze.look(picture, any(blob.box.bottom > BAND and blob.box.top < 1 - BAND for blob in change.blobs))
         return bool(change.blobs) or change.relit > 0.05
 
-    def take(self, is_eager: bool) -> Span | None:
+    def take(self, pace: Pace) -> Span | None:
         """The stretch that a worker should see now, if any. One of no length means the last picture alone."""
         if self._last is None or (now_s := self._last[1]) <= self._handed_s:
             return None
         if self._stirred is None:
-            is_due = is_eager or now_s - self._handed_s >= CALM_EVERY_S
+            is_due = now_s - self._handed_s >= pace.every_s
             span = Span(now_s, now_s) if is_due else None
         elif now_s - self._stirred.start_s >= WINDOW_S - LOOK_EVERY_S / 2:
             end_s = min(now_s, self._stirred.end_s + MAX_GAP_S)

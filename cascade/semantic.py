@@ -72,9 +72,12 @@ class Semantic:
         self._vlm()
 
     def assess(
-        self, images: Sequence[Image], cues: Cues, so_far: Assessment, may_ask: bool = True, via: Router | None = None
+        self, images: Sequence[Image], cues: Cues, so_far: Assessment, ask_from: float = 0, via: Router | None = None
     ) -> Assessment:
-        """`so_far`, with Stage III's steps and score. A model's failure is a step that can't tell, not an error."""
+        """`so_far`, with Stage III's steps and score. A model's failure is a step that can't tell, not an error.
+
+        Under a cheap score of `ask_from` the VLM is spared.
+        """
         started_s, via = time.perf_counter(), via or CascadeRouter(self._settings.ask_score)
         try:
             telling, images = crops_of(images, cues)
@@ -82,6 +85,7 @@ class Semantic:
             so_far = so_far.but(embedding=(stored := self._image_bank().stored(embedding)))
             likeness = self.feedback.moved(likeness, embedding, stored.space, cues.camera)
             ranked, doubted = via.weigh(router.suspects(likeness, cues, self._banks), embedding, images)
+            may_ask = ranked[0].score >= ask_from
             is_undecided = may_ask and so_far.outcome is Outcome.CANT_TELL
             cause = (
                 self._cause(images, likeness, cues.may_clear and ranked[0].score < self._settings.ask_score)

@@ -4,8 +4,9 @@ from pydantic import ConfigDict, SkipValidation
 
 from cameras.background import Background
 from cameras.view import View
-from cascade.tracks import Tracks
+from cascade.tracks import Tracks, are_in_doubt
 from domain.boxes import Box, Image
+from domain.pace import Pace
 from domain.rules import Rules
 from domain.value import Message, Value
 
@@ -28,13 +29,14 @@ class CameraState(Message):
     """How many in a row have shown nobody, and yet were not still."""
     tracks: Tracks = ()
     examined: tuple[Box, ...] = ()
-    """The change that the detector was last shown."""
+    """The change that the detector was last shown, if it is still there."""
     examined_s: float = 0.0
 
     @property
-    def is_settling(self) -> bool:
-        """A background is on its way, and needs another look soon."""
-        return bool(self.candidates)
+    def pace(self) -> Pace:
+        if self.candidates:
+            return Pace.EAGER
+        return Pace.ATTENTIVE if self.examined and are_in_doubt(self.tracks, self.examined_s) else Pace.CALM
 
     def under(self, rules: Rules) -> "CameraState":
         """Without what a new view, or new zones, have made void."""

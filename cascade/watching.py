@@ -41,6 +41,8 @@ def watch(
         examined = tuple(blob.box for blob in sight.looks[-1].blobs)
         state = state.but(tracks=followed(state.tracks, found.sightings), examined=examined, examined_s=now_s)
         result = replace(result, assessment=_with_loitering(result.assessment, found, state.tracks, rules))
+    elif so_far.outcome is Outcome.NORMAL:
+        state = state.but(examined=())
     is_ordinary = not (
         result.assessment.outcome is Outcome.FOUND
         or people_in(state.tracks, now_s)

@@ -50,7 +50,7 @@ class Replay:
 
     def _look(self, picture: Picture) -> Iterator[Seen]:
         yield from (Seen(finding, picture) for finding in self.watcher.look(picture))
-        if span := self.watcher.lookout.take(is_eager=self.watcher.state.is_settling):
+        if span := self.watcher.lookout.take(self.watcher.state.pace):
             result = self.watcher.watch(self._within(span) or [picture])
             if result.assessment.outcome is not Outcome.NORMAL:
                 yield Seen(Finding(camera=self._camera, span=span, assessment=result.assessment), result.pictures[0])

@@ -78,12 +78,15 @@ def test_each_alarm_is_handled_once_and_so_are_its_repeats(site):
 
     site.heard(for_s=4)
     before = done()
-    raised = [site.raise_alarm("gate") for _ in range(4)]
+    raised = []
+    for _ in range(2):  # the alarms of one moment share an analysis
+        site.heard(for_s=2)
+        raised += [site.raise_alarm("gate") for _ in range(2)]
     site.raise_alarm("gate", id=raised[0])
     site.redis.xadd("nightporter:alarms", {"alarm": json.dumps({"camera": "gate", "id": raised[1]})})
-    eventually(lambda: done() >= before + 4)
+    eventually(lambda: done() >= before + 2)
     assert sorted(it["alarm_id"] for it in site.heard(for_s=1) if it["alarm_id"] in raised) == sorted(raised)
-    assert done() == before + 4
+    assert done() == before + 2
     filed = [alarm_id for incident in site.incidents() for alarm_id in incident["alarm_ids"]]
     assert len(filed) == len(set(filed))
 

@@ -42,7 +42,7 @@ def test_the_papers_case_study(processes, redis_url, staged):
 def test_a_turned_camera_stays_a_fault_through_a_restart_until_it_is_accepted(processes, redis_url, tmp_path):
     turned = FAULTS["turned"][1](LAKESIDE)
     write_pictures(film(lambda time_s: turned if time_s > 10 else LAKESIDE, 120), tmp_path / "gate.mp4", 5)
-    site = Site(processes, redis_url, cameras={"gate": {"url": "gate.mp4"}})
+    site = Site(processes, redis_url, cameras={"gate": {"url": "gate.mp4"}}, incidents={"join_s": 2})
     monitor = site.start(*ALL)[2]
     (fault,) = eventually(lambda: site.incidents(category="fault"), 60)
     assert (fault["label"], bool(fault["snapshot"])) == ("camera_moved", True)

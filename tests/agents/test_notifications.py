@@ -35,7 +35,7 @@ def test_a_notification_has_the_picture_a_sentence_a_link_and_a_signature(proces
     assert (data["title"], data["link"]) == (f"Person at {MARKUP}", f"{site.url}/incidents/{verdict['incident_id']}")
     assert base64.b64decode(data["snapshot_jpeg"]) == base64.b64decode(apprise.bodies[0]["attachments"][0]["base64"])
     assert "&lt;b&gt;gate" in apprise.bodies[0]["message"]
-    assert MARKUP not in apprise.bodies[0]["message"] + apprise.bodies[0]["title"]
+    assert MARKUP not in apprise.bodies[0]["message"]
 
 
 def test_a_receiver_that_is_down_for_a_minute_gets_everything_under_the_same_ids(processes, redis_url, receiver):

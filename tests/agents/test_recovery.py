@@ -19,6 +19,7 @@ from cameras.lookout import Lookout
 from cameras.source import open_source
 from domain.alarm import Alarm
 from domain.errors import OverloadError, VideoError
+from domain.pace import Pace
 from domain.rules import Area
 from domain.task import Task, TaskKind
 from domain.video import ClipRef, Span
@@ -96,7 +97,7 @@ def test_with_slow_workers_the_watch_keeps_to_the_present_and_says_what_it_shed(
     for picture in film(lambda time_s: with_figure(LAKESIDE, time_s % 8 / 8), 61, rate_hz=1):
         lookout.look(picture)
         if picture.time_s % 10 == 0 < picture.time_s:
-            assert lookout.take(is_eager=False) == (picture.time_s - 4.5, picture.time_s)
+            assert lookout.take(Pace.CALM) == (picture.time_s - 4.5, picture.time_s)
             camera = CameraOverview(link="online", shed_s=lookout.shed_s, is_armed=True, faults=(), autoencoder={})
             troubles.append(strain.trouble(Overview(ready=True, problems=[], cameras={"gate": camera}), picture.time_s))
     assert (lookout.shed_s, troubles[0], "not watched" in troubles[-1]) == (33, None, True)

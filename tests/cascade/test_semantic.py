@@ -10,15 +10,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cascade.budget import Budget, Visit, assess_within
 from cascade.semantic import Semantic, load_semantic
 from configs.settings import Settings
 from domain.assessment import Assessment, Embedding, Outcome, Stage
 from domain.boxes import Box
 from domain.errors import ModelError
 from domain.labels import PERSON, Category
+from domain.rules import RouterName
 from domain.scene import Cues
 from models.vlm import Answer
 from prototypes.banks import Kind, load_banks
+from scanning.playback import Playback
 from tests.rigs.film import LAKESIDE, Played, film, stub, with_figure
 
 BANKS = load_banks()
@@ -42,9 +45,7 @@ def semantic():
 
 
 def frame(path, at_s):
-    capture = cv2.VideoCapture(str(path))
-    capture.set(cv2.CAP_PROP_POS_MSEC, at_s * 1000)
-    return capture.read()[1]
+    return next(picture for picture in Playback(path).pictures() if picture.time_s >= at_s).image
 
 
 @pytest.mark.parametrize("at_s", [8, 20, 35])
@@ -126,9 +127,18 @@ def test_what_a_still_picture_cannot_show_does_not_fire(label):
     assert staged({label: 0.1}, label, 5).assess([PICTURE], Cues(), SOMEONE).label == PERSON
 
 
+def test_faint_doubts_leave_one_call_for_a_very_suspect_picture():
+    budget, asked = Budget(), []
+    for lead in (0.017, 0.017, 0.017, 0.03, 0.03):
+        semantic, visit = staged({"fire": lead}), Visit("gate", RouterName.CASCADE, 0)
+        result, budget = assess_within(budget, semantic, [PICTURE], Cues(), SOMEONE, visit)
+        asked.append(Stage.VLM in stages(result))
+    assert asked == [True, True, False, True, False]
+
+
 @pytest.mark.parametrize(("lead", "label"), [(0.03, PERSON), (0.07, "fire")])
 def test_with_no_vlm_only_a_very_sure_picture_is_reported(lead, label):
-    spent = staged({"fire": lead}, "fire", 5).assess([PICTURE], Cues(), SOMEONE, may_ask=False)
+    spent = staged({"fire": lead}, "fire", 5).assess([PICTURE], Cues(), SOMEONE, ask_from=2)
     failed = staged({"fire": lead}, fails="vlm").assess([PICTURE], Cues(), SOMEONE)
     assert (spent.label, stages(spent)) == (label, [Stage.ROUTER])
     assert (failed.label, failed.score) == (label, spent.score)
@@ -178,7 +188,7 @@ def test_any_doubt_leaves_the_change_unexplained(doubt):
 )
 def test_nothing_found_is_lost_and_nothing_is_cleared_without_leave(leads, log_odds, so_far, may_clear, may_ask):
     semantic = staged(RAIN["leads"] | leads, "rain_or_snow", log_odds)
-    result = semantic.assess([PICTURE], CLEARABLE.but(may_clear=may_clear), so_far, may_ask)
+    result = semantic.assess([PICTURE], CLEARABLE.but(may_clear=may_clear), so_far, 0 if may_ask else 2)
     assert 0 <= result.score <= 1
     assert result.outcome is Outcome.FOUND or so_far is UNDECIDED
     assert result.outcome is not Outcome.NORMAL or (may_clear and may_ask)
