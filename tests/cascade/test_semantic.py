@@ -129,8 +129,8 @@ def test_what_a_still_picture_cannot_show_does_not_fire(label):
 
 def test_faint_doubts_leave_one_call_for_a_very_suspect_picture():
     budget, asked = Budget(), []
-    for lead in (0.017, 0.017, 0.017, 0.03, 0.03):
-        semantic, visit = staged({"fire": lead}), Visit("gate", RouterName.CASCADE, 0)
+    for lead in (0, 0, 0, 0.01, 0.01):
+        semantic, visit = staged({"fire": BANKS["fire"].margin + lead}), Visit("gate", RouterName.CASCADE, 0)
         result, budget = assess_within(budget, semantic, [PICTURE], Cues(), SOMEONE, visit)
         asked.append(Stage.VLM in stages(result))
     assert asked == [True, True, False, True, False]
