@@ -1,5 +1,6 @@
 """What all commands share: two options, their settings, and their exit status."""
 
+import io
 import os
 import signal
 import sys
@@ -42,6 +43,8 @@ def invoked(
     """Gives a command its settings, and turns how it ends into an exit status."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a camera's name need not fit the terminal's encoding
     try:
         from configs.logs import configure_logs
 

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from cameras.background import Background
 from domain.boxes import Box, Detection
 from domain.rules import Area
 from tests.rigs.film import LAKESIDE, Played, film, stub, with_figure, with_rain
@@ -62,3 +63,19 @@ def test_a_distant_torch_that_is_carried_through_rain(speed_px):
 def test_but_rain_alone_and_a_flash_are_dismissed():
     assert outcome(lambda time_s: with_rain(NIGHT, time_s)) == "normal"
     assert outcome(lambda time_s: cv2.add(NIGHT, (230,) * 3) if 12 < time_s < 12.25 else NIGHT) == "normal"
+
+
+@pytest.mark.parametrize(("gap_s", "outcome"), [(0.6, "normal"), (1.5, "cant_tell")])
+def test_a_hole_in_the_video_that_could_hide_a_crossing_is_no_evidence(gap_s, outcome):
+    pictures = (it for it in film(lambda _: LAKESIDE, 15) if not 10 < it.time_s < 10 + gap_s)
+    assert Played(stub(), pictures, [10]).outcomes == [outcome]
+
+
+def test_the_empty_view_never_takes_in_somebody_too_faint_to_count_as_change():
+    empty, place = next(film(lambda _: LAKESIDE, 1)).grey, Box(0.4, 0.3, 0.6, 0.7)
+    faint, background = cv2.add(empty, 4), Background().with_scene(empty, 0)
+    for minute in range(1, 30):
+        background = background.blended(faint, 60 * minute, [place], [])
+    learned, part = background.scenes[0].grey, place.slices(empty.shape)
+    assert (learned[part] == empty[part]).all()
+    assert learned.mean() > empty.mean() + 1

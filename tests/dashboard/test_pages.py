@@ -17,7 +17,7 @@ def sign_in(page, site, path="/"):
 
 def test_an_incident_arrives_plays_and_is_marked(page, site):
     sign_in(page, site)
-    expect(page.get_by_text("Nothing has happened")).to_be_visible()
+    expect(page.get_by_text("No incidents")).to_be_visible()
     verdict = site.verdict_on("gate", note=site.markup)
     page.get_by_role("link", name="Person at gate").click()
     eventually(lambda: page.evaluate("document.querySelector('video')?.currentTime > 0.3"))

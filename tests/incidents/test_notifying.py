@@ -133,3 +133,12 @@ def test_what_was_marked_real_outlives_the_rest(connection, tmp_path):
     for max_gb, left in ((1, "new real recent"), (2e-6, "new real")):
         prune_evidence(Settings(data_dir=tmp_path, retention={"max_gb": max_gb}), {"evidence/day/real"}, T)
         assert sorted(path.name for path in folder.iterdir()) == left.split()
+
+
+def test_a_notification_that_failed_is_owed_again_under_the_same_id(connection):
+    night = Night(connection)
+    night.ledger.file(watched(PERSON, 0), no_snapshot, T)
+    first = night.outbox.next_for(night.route, T)
+    night.outbox.failed(first, T)
+    assert night.outbox.next_for(night.route, T) is None
+    assert night.outbox.next_for(night.route, T + 15).id == first.id
