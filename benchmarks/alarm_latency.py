@@ -25,12 +25,14 @@ def main() -> None:
     parser.add_argument("--alarms", type=int, default=40)
     parser.add_argument("--cameras", type=int, default=1)
     parser.add_argument("--profile", default="default")
+    parser.add_argument("--beside", help="a video for one more camera, with an anomaly that keeps the VLM busy")
     arguments = parser.parse_args()
     cameras = {f"camera{number}": {"url": arguments.video} for number in range(arguments.cameras)}
     chance = random.Random(0)
     times_s: dict[str, list[float]] = {"confirmed": [], "floor": [], "not confirmed": []}
     with tempfile.TemporaryDirectory() as folder:
         flags = {"data_dir": Path(folder), "cameras": cameras, "profile": arguments.profile, "log_level": "error"}
+        flags["cameras"] = cameras | ({"beside": {"url": arguments.beside}} if arguments.beside else {})
         with running(load_settings(None, flags)) as system, system.broker.main.pubsub() as channel:
             system.wait_until_ready()
             channel.subscribe(VERDICTS)
@@ -42,6 +44,7 @@ def main() -> None:
                     system.broker.main.publish(ALARMS, json.dumps({"camera": camera}))
                     kind = "confirmed" if next(verdicts)["verdict"] == "confirmed" else "not confirmed"
                     times_s[kind if camera in cameras else "floor"].append(time.perf_counter() - started_s)
+            print(system.wait_until_ready().counters)
     for kind, taken_s in times_s.items():
         if taken_s:
             median_s, p95_s = np.quantile(taken_s, (0.5, 0.95))

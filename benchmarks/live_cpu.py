@@ -2,11 +2,13 @@
 
     python -m benchmarks.live_cpu FOLDER [WORKLOAD…]
 
-FOLDER keeps the footage. A workload is such as `mix-1080-4-h265`.
+FOLDER keeps the footage, and gets a plot. A workload is such as `mix-1080-4-h265`.
 """
 
 import json
+import os
 import sqlite3
+import subprocess
 import sys
 import tempfile
 import time
@@ -16,6 +18,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from matplotlib.figure import Figure
 
 from benchmarks.workloads import LENGTH_S, VISITS, Workload
 from tests.rigs.processes import Processes, eventually, free_port
@@ -45,7 +48,7 @@ def start_up(processes: Processes, videos: list[Path], **more: object) -> psutil
     return psutil.Process(up.pid)
 
 
-def measure(workload: Workload, video: Path, processes: Processes) -> str:
+def measure(workload: Workload, video: Path, processes: Processes) -> tuple[float, float]:
     cameras = CAMERAS[workload.rows]
     theirs = processes.start("python", str(Path(__file__).with_name("frigate_style.py")), str(cameras), str(video))
     ours = start_up(
@@ -77,12 +80,37 @@ def measure(workload: Workload, video: Path, processes: Processes) -> str:
     own_ms, other_ms = (1000 * it.total() / LENGTH_S / cameras for it in (own, other))
     recall = f", visits {caught[0]} and {caught[1]} of {cameras * len(VISITS['mix'])}" * (workload.kind == "mix")
     parts = ", ".join(f"{name} {1000 * it / LENGTH_S / cameras:.1f}" for name, it in own.most_common(5))
-    return f"{workload}: {own_ms:.1f} against {other_ms:.1f} ms a second, {own_ms / other_ms:.2f}{recall} ({parts})"
+    print(f"{workload}: {own_ms:.1f} against {other_ms:.1f} ms a second, {own_ms / other_ms:.2f}{recall} ({parts})")
+    return own_ms, other_ms
+
+
+def ffmpeg_ms(video: Path, *options: str) -> float:
+    before_s = sum(os.times()[2:4])
+    command = ["ffmpeg", "-v", "error", "-threads", "1", "-stream_loop", "3", "-i", video, *options, "-f", "null", "-"]
+    subprocess.run(command, check=True)
+    return 1000 * (sum(os.times()[2:4]) - before_s) / LENGTH_S / 4
+
+
+def plot(figures: dict[str, tuple[float, float]], path: Path) -> None:
+    axes = Figure(figsize=(7, 3.6), layout="constrained").subplots()
+    for side, (name, colour) in enumerate((("Nightporter", "#1a5fb4"), ("Frigate-style", "#9a9996"))):
+        lengths = [it[side] for it in figures.values()]
+        axes.bar_label(
+            axes.barh(np.arange(len(figures)) + 0.4 * side, lengths, 0.4, label=name, color=colour), fmt="%.0f"
+        )
+    axes.set_yticks(np.arange(len(figures)) + 0.2, list(figures))
+    axes.set_xlabel("CPU ms a second, for each camera")
+    axes.invert_yaxis()
+    axes.legend()
+    axes.figure.savefig(path)
 
 
 if __name__ == "__main__":
     (footage := Path(sys.argv[1]).absolute()).mkdir(exist_ok=True)
+    measured = {}
     for kind, rows, gop_s, *codec in (name.split("-") for name in sys.argv[2:] or WORKLOADS.split()):
         chosen = Workload(kind, int(rows), int(gop_s), *codec)
         with tempfile.TemporaryDirectory() as folder, Processes(Path(folder), is_quiet=True) as started:
-            print(measure(chosen, chosen.film(footage), started), flush=True)
+            measured[str(chosen)] = measure(chosen, file := chosen.film(footage), started)
+        print(f"  the floor: {ffmpeg_ms(file, '-c', 'copy'):.1f} to demux, {ffmpeg_ms(file):.1f} to decode", flush=True)
+    plot(measured, footage / "live_cpu.png")
