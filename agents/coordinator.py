@@ -3,7 +3,7 @@
 import socket
 import threading
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
@@ -70,6 +70,7 @@ class Coordinator:
         self._is_serving = False
         self._proclaimed: Standing | None = None
         self._courier = Courier(process.settings)
+        self._logged: deque[tuple[str, str]] = deque(maxlen=500)
         self._cried: set[str] = set()
         self._has_post = threading.Event()
         process.keep(partial(self._keep_post, f"{socket.gethostname()}:{data_dir.resolve()}"))
@@ -207,7 +208,9 @@ class Coordinator:
         store.mark_published()
         for fault in (it for it in incidents if it.category is Category.FAULT):
             news = "A fault has ended." if fault.ended_at else fault.description
-            log.warning("Fault.", camera=fault.camera, label=fault.label, news=news)
+            if (fault.id, news) not in self._logged:
+                self._logged.append((fault.id, news))
+                log.warning("Fault.", camera=fault.camera, label=fault.label, news=news)
         for (verdict, camera, reason), number in Counter((it.verdict, it.camera, it.reason) for it in verdicts).items():
             log.info(f"Alarm {verdict}.", camera=camera, reason=reason, **{"alarms": number} if number > 1 else {})
 

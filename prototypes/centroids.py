@@ -4,7 +4,7 @@ import numpy as np
 
 from models.encoders import TextEncoder, Vectors, unit
 from prototypes.banks import Banks
-from prototypes.embeddings import embedded
+from prototypes.embeddings import embedded, with_progress
 
 
 class Centroids:
@@ -12,7 +12,7 @@ class Centroids:
         self._labels = list(banks)
         self._encoder = encoder
         self._min_similarity = min_similarity
-        self._vectors = unit(np.stack([embedded(bank.sentences, encoder).mean(0) for bank in banks.values()]))
+        self._vectors = unit(np.stack([embedded(bank.sentences, encoder).mean(0) for _, bank in with_progress(banks)]))
 
     def embed(self, caption: str) -> Vectors:
         return np.asarray(self._encoder.embed_texts([caption])[0])

@@ -6,7 +6,7 @@ from domain.assessment import Embedding
 from domain.boxes import Image
 from models.encoders import ImageEncoder, Vectors, unit
 from prototypes.banks import Banks
-from prototypes.embeddings import embedded
+from prototypes.embeddings import embedded, with_progress
 
 TEMPLATE = "CCTV footage: {}"
 """On the web, camera footage mostly shows crime. Unless every sentence says CCTV, the look alone scores as crime."""
@@ -26,7 +26,7 @@ class ImageBank:
         self._encoder = encoder
         self._vectors = {
             label: embedded([TEMPLATE.format(sentence) for sentence in bank.sentences], encoder)
-            for label, bank in banks.items()
+            for label, bank in with_progress(banks)
         }
 
     def embed(self, images: list[Image]) -> Vectors:

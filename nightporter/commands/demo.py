@@ -32,7 +32,9 @@ PATIENCE_S = 30
 def demo(own: Settings, check: bool) -> None:
     """Of the user's own settings it takes only the models, so that nothing staged reaches a real system."""
     print("The footage is staged, from two photographs. The models and the system are the real ones.", flush=True)
-    print("Starting. A first run downloads the models, about 4 GB.", file=sys.stderr)
+    print(
+        "Starting. A first run downloads the models, about 4 GB, and prepares them for some minutes.", file=sys.stderr
+    )
     with tempfile.TemporaryDirectory(prefix="nightporter-demo-") as name:
         folder = Path(name)
         cameras = {name: CameraSettings.model_validate({"url": str(path)}) for name, path in stage(folder).items()}
