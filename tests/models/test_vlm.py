@@ -127,6 +127,7 @@ def test_without_probabilities_the_word_counts(server, remote, street, said, log
 
 
 def test_a_server_that_refuses_logprobs_is_asked_without(server, remote, street):
+    """F24."""
     server.reply = lambda request: (400, "unknown field") if "logprobs" in request else completion("Yes")
     assert remote.ask(street, [BUS]).log_odds == (3,)
     assert len(server.requests) == 5

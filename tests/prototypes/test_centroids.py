@@ -26,6 +26,10 @@ def centroids(encoder):
         ("An old woman is lying on the kitchen floor.", "fall"),
         ("A man is walking down a hallway.", "person_detected"),
         ("A spider and its web in front of the camera.", "insects_or_webs"),
+        # The scenes of the cascade paper's Table 5.
+        ("The camera lens is obscured.", "camera_blocked"),
+        ("A person's hand is covering the lens.", "camera_blocked"),
+        ("An unauthorized person is standing in the corridor.", "loitering"),
         ("The quarterly report is due on Tuesday.", None),
     ],
 )

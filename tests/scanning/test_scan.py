@@ -7,6 +7,7 @@ import pytest
 
 from cameras.mp4 import write_pictures
 from configs.settings import Settings
+from incidents.evidence import Evidence
 from scanning.playback import Playback
 from scanning.scanner import Scanner
 from tests.rigs.film import LAKESIDE, film, with_figure
@@ -115,3 +116,12 @@ def test_skimming_a_quiet_recording_misses_no_crossing_of_a_second_and_a_half(st
     found = Scanner(stages, Settings(incidents={"join_s": 1}), None).scan(video).incidents
     people = [it for it in found if it.label == "person_detected"]
     assert all(any(it.start_s - 1.5 <= at_s <= it.end_s for it in people) for at_s in starts_s)
+
+
+def test_the_clip_of_an_h265_camera_is_h264_which_every_browser_plays(stages, staged, ffmpeg, tmp_path):
+    """F36."""
+    video = ffmpeg(staged["gate"], "a.mp4", "-t", "4", "-c:v", "libx265", "-preset", "ultrafast")
+    (incident,) = Scanner(stages, Settings(), Evidence(tmp_path)).scan(video).incidents
+    with av.open(tmp_path / incident.clip) as clip:
+        assert clip.streams.video[0].codec_context.name == "h264"
+    assert playable_s(tmp_path / incident.clip) > 1
