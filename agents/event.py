@@ -10,6 +10,9 @@ from connectors.channel import ChannelCopier
 from domain.errors import MessageError
 from domain.presence import Role
 
+START_S = 3.0
+"""Alarms that are waiting as it starts are kept until it holds their cameras, or for this long."""
+
 
 class EventAgent:
     def __init__(self, process: Process) -> None:
@@ -29,6 +32,7 @@ class EventAgent:
         process.keep(self._serve)
 
     def _serve(self) -> None:
+        self._roster.has_tried.wait(START_S)
         while not self._process.stop.is_set():
             entries = alarms_after(
                 self._broker, self._last_id, min(self._inquiries.next_due_s - self._broker.now_s(), 1)

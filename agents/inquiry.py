@@ -87,6 +87,9 @@ class Inquiries:
     def _send_glance(self, inquiry: _Inquiry) -> None:
         post, waiting = inquiry.post, inquiry.alarms[inquiry.glanced :]
         picture = post.latest.picture()
+        if picture is None and post.reader.link is not Link.OFFLINE:
+            inquiry.glance_s = self._broker.now_s() + GLANCE_EVERY_S / 2
+            return
         if picture and any(span.holds(picture.time_s) for span in inquiry.spans):
             inquiry.snapshot = put_clip(self._broker, still(picture))
             send_task(self._broker, _task(TaskKind.GLANCE, post, waiting, (inquiry.snapshot,)))

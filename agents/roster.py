@@ -1,6 +1,7 @@
 """Which cameras this event agent holds. Several agents share them evenly, and take over from one that has died."""
 
 import math
+import threading
 from contextlib import suppress
 
 from redis import RedisError
@@ -19,6 +20,8 @@ class Roster:
     def __init__(self, process: Process) -> None:
         self.posts: dict[str, Post] = {}
         """Replaced whole, so that other threads can read it."""
+        self.has_tried = threading.Event()
+        """It has taken what there was to take."""
         self._process = process
         self._names = list(process.settings.cameras)
         self._unheld_s: dict[str, float] = {}
@@ -28,6 +31,7 @@ class Roster:
         process = self._process
         while not process.stop.is_set():
             self._renew()
+            self.has_tried.set()
             process.stop.wait(RENEW_EVERY_S)
         for name, post in self.posts.items():
             post.close()

@@ -1,6 +1,6 @@
 """MemoVAD's cost a clip, and its VLM calls when a busy clip plays again with an anomaly spliced in.
 
-    python -m benchmarks.memovad_live BUSY_VIDEO ANOMALY_VIDEO
+    python -m benchmarks.memovad_live [BUSY_VIDEO ANOMALY_VIDEO]
 
 The second part runs the live system's steps on a fast clock, with the real VLM and no trained head.
 """
@@ -55,9 +55,7 @@ def images_of(video: Path, length_s: int) -> list[Image]:
     return [cv2.resize(picture.image, (640, 360), interpolation=cv2.INTER_AREA) for picture in pictures]
 
 
-def main(busy: Path, anomaly: Path) -> None:
-    torch.set_num_threads(1)
-    print(f"The student, the gate and a full memory: {clip_ms():.2f} ms a clip", flush=True)
+def second_pass(busy: Path, anomaly: Path) -> None:
     usual, odd = images_of(busy, PASS_S), images_of(anomaly, ANOMALY_S)
     images, settings = [*usual, *usual, *usual[: len(usual) // 4], *odd], load_settings(None, {"profile": "memovad"})
     calls, labels = Counter(), Counter()
@@ -70,4 +68,7 @@ def main(busy: Path, anomaly: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:3]))
+    torch.set_num_threads(1)
+    print(f"The student, the gate and a full memory: {clip_ms():.2f} ms a clip", flush=True)
+    if sys.argv[1:]:
+        second_pass(*map(Path, sys.argv[1:3]))

@@ -1,41 +1,34 @@
 """The whole system on one machine: its private Redis servers, and each agent in a process."""
 
 import math
-import shutil
 import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from pathlib import Path
 
 from filelock import FileLock, Timeout
-from pydantic import SecretStr
-from redis import Redis, RedisError
-from redis.backoff import NoBackoff
-from redis.retry import Retry
+from redis import RedisError
 
 from agents.overview import Overview, overview
-from broker.addresses import addresses, is_listening, private_addresses, private_sockets
+from broker.addresses import addresses
 from broker.connection import Broker
 from broker.presence import present
 from configs.settings import Settings
-from domain.errors import NightporterError, SettingsError
+from domain.errors import SettingsError
 from domain.presence import Queue
 from nightporter.crew import Hand, crew_for
+from nightporter.private_redis import PrivateRedis
 from nightporter.supervisor import Child, stop_all
 
 STOP_S = 5
 RESTART_S = 120
-VIDEO_MEMORY = "1gb"
-_DURABLE = ["--appendonly", "yes", "--appendfsync", "always", "--maxmemory-policy", "noeviction"]
-_FORGETFUL = ["--appendonly", "no", "--maxmemory", VIDEO_MEMORY, "--maxmemory-policy", "allkeys-lru"]
 
 
 class System:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self._servers: list[Child] = []
+        self._redis = PrivateRedis()
         self._agents: dict[str, tuple[Hand, Child]] = {}
 
     @property
@@ -44,7 +37,7 @@ class System:
 
     def start(self) -> None:
         if not self.settings.redis_url:
-            self.start_servers()
+            self.settings = self._redis.start(self.settings)
         for key, hand in crew_for(self.settings).items():
             self._hire(key, hand)
 
@@ -99,53 +92,14 @@ class System:
         give_up_s = time.monotonic() + within_s
         while not is_done() and time.monotonic() < give_up_s:
             time.sleep(0.2)
-            for child in (*self._servers, *self._children):
+            for child in (*self._redis.servers, *self._children):
                 child.tend()
 
     def stop(self) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_IGN)
         stop_all(self._children, STOP_S)
-        stop_all(self._servers, within_s=3)
-
-    def start_servers(self) -> None:
-        program, folder = redis_program(), self.settings.data_dir / "redis"
-        folder.mkdir(exist_ok=True)
-        private, sockets = private_addresses(self.settings.data_dir), private_sockets(self.settings.data_dir)
-        self._start_server(program, folder, sockets[0], _DURABLE)
-        if not self.settings.video_redis_url:
-            self._start_server(program, folder, sockets[1], _FORGETFUL)
-        video_url = self.settings.video_redis_url or SecretStr(private.video)
-        self.settings = self.settings.model_copy(
-            update={"redis_url": SecretStr(private.main), "video_redis_url": video_url}
-        )
-
-    def _start_server(self, program: str, folder: Path, socket: Path, options: list[str]) -> None:
-        socket.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        log_file = folder / f"{socket.stem}.log"
-        place = ["--port", "0", "--unixsocket", str(socket), "--unixsocketperm", "700", "--dir", str(folder)]
-        logging = ["--logfile", str(log_file), "--loglevel", "warning"]
-        server = Child(socket.stem, [program, *place, *logging, "--save", "", *options])
-        self._servers.append(server)
-        self.tend_until(lambda: _answers(socket) or server.last_status is not None)
-        if server.last_status is not None:
-            raise NightporterError(f"Redis did not start. Its log is {log_file}.")
-
-
-def redis_program() -> str:
-    if program := shutil.which("redis-server") or shutil.which("valkey-server"):
-        return program
-    raise SettingsError(
-        "redis-server is not installed. Install it (`apt install redis-server`, `brew install redis`), "
-        "or name a running server in `redis_url`."
-    )
-
-
-def _answers(socket: Path) -> bool:
-    """Redis listens while it is still loading its data."""
-    with suppress(RedisError), Redis(unix_socket_path=str(socket), retry=Retry(NoBackoff(), 0)) as client:
-        return is_listening(socket) and bool(client.ping())
-    return False
+        self._redis.stop()
 
 
 @contextmanager
@@ -159,17 +113,3 @@ def running(settings: Settings) -> Iterator[System]:
         stack.callback(system.stop)
         system.start()
         yield system
-
-
-@contextmanager
-def joined_or_started(settings: Settings) -> Iterator[Broker]:
-    """Redis: the one that is running, or else the private one for this moment."""
-    system = System(settings)
-    try:
-        if not settings.redis_url and not is_listening(private_sockets(settings.made_data_dir())[0]):
-            system.start_servers()
-        yield system.broker
-    except RedisError as error:
-        raise NightporterError(system.broker.how_to_start(error)) from None
-    finally:
-        system.stop()

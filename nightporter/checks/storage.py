@@ -9,10 +9,9 @@ from broker.connection import Broker
 from configs.settings import Settings
 from domain.errors import SettingsError
 from nightporter.checks.check import Check, advice, failed
-from nightporter.system import redis_program
+from nightporter.private_redis import DURABLE, redis_program
 
 MIN_VERSION = 7
-DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 
 
 def check_redis(settings: Settings) -> Iterator[Check]:

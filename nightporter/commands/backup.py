@@ -19,7 +19,7 @@ from configs.settings import Settings
 from domain.errors import SettingsError
 from incidents.database import COORDINATOR_LOCK, FILE
 from nightporter.outputs import check_writable
-from nightporter.system import joined_or_started
+from nightporter.private_redis import joined_or_started
 
 MANIFEST, LEARNED = "backup.json", "learned.msgpack"
 VERSION = 1
