@@ -6,7 +6,7 @@ demo: install
 
 test: install
 	@scripts/install-programs redis-server ffmpeg mosquitto chromium mediamtx
-	PATH="$(CURDIR)/.venv/bin:$(CURDIR)/.tools/bin:$$PATH" pytest
+	PATH="$(CURDIR)/.venv/bin:$(CURDIR)/.tools/bin:$$PATH" pytest --numprocesses 3 --dist loadfile
 
 lint: install
 	.venv/bin/ruff check .

@@ -1,4 +1,4 @@
-"""The start of `up` to its first verdict, its memory, and its CPU at ten times the cameras.
+"""The start of `up` to its first verdict, its memory and traffic, and its CPU at ten times the cameras.
 
 python -m benchmarks.footprint FOLDER
 """
@@ -7,6 +7,7 @@ import json
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import psutil
@@ -15,6 +16,8 @@ from benchmarks.live_cpu import cpu_s, start_up
 from benchmarks.workloads import LENGTH_S, Workload
 from broker.addresses import is_listening, private_addresses, private_sockets
 from broker.connection import Broker
+from broker.outputs import counters
+from broker.tasks import WATCHES
 from nightporter.commands.alarm import verdict_on
 from nightporter.staging import stage
 from tests.rigs.processes import Processes, eventually, free_port
@@ -31,15 +34,32 @@ def first_verdict_s(processes: Processes, video: Path) -> tuple[float, str]:
     return time.monotonic() - started_s, verdict.verdict
 
 
+def traffic(broker: Broker) -> Counter[str]:
+    counts = Counter(tasks=broker.main.xinfo_stream(WATCHES)["entries-added"])
+    for name, server in (("main", broker.main), ("video", broker.video)):
+        stats = server.info("stats")
+        counts[f"{name} kB"] = (stats["total_net_input_bytes"] + stats["total_net_output_bytes"]) / 1000
+        counts[f"{name} commands"] = stats["total_commands_processed"]
+    return counts
+
+
 def usage(processes: Processes, video: Path, cameras: int, profile: str) -> str:
     up = start_up(processes, [video] * cameras, profile=profile, learning={"cpu_share": 0})
-    before = cpu_s(up.pid)
+    broker = Broker(private_addresses(processes.folder / "data"))
+    time.sleep(8)
+    before, sent = cpu_s(up.pid), traffic(broker)
     time.sleep(LENGTH_S)
     each: dict[psutil.Process, float] = {it: it.memory_info().rss / 1e6 for it in (up, *up.children(recursive=True))}
     event_mb = next(mb for it, mb in each.items() if "agents.event" in it.cmdline())
-    cpu_ms = 1000 * (cpu_s(up.pid) - before).total() / LENGTH_S
+    used = cpu_s(up.pid) - before
+    cpu_ms = {name: round(1000 * it / LENGTH_S) for name, it in (("all", used.total()), *used.most_common())}
+    rates = ", ".join(f"{it / LENGTH_S / cameras:.2f} {name}" for name, it in (traffic(broker) - sent).items())
     memory = f"{sum(each.values()):.0f} MB, {event_mb:.0f} of it the event agent's"
-    return f"{cameras} cameras, {profile}: {memory}; {cpu_ms:.0f} ms a second"
+    video_mb = broker.video.info("memory")["used_memory"] / 1e6
+    return (
+        f"{cameras} cameras, {profile}: {memory}, {video_mb:.0f} video in Redis\n"
+        f"  CPU ms a second: {cpu_ms}\n  a camera, each second: {rates}; {counters(broker)}"
+    )
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ class Counted(NetworkDetector):
 def replay(detector: Detector, video: Path, alarms: list[Alarm]) -> tuple[list[tuple[str, str]], float]:
     stages, playback = Stages(DefaultFast(DetectionStage(detector, SETTINGS.detection, {})), None), Playback(video)
     seen = Replay(stages, SETTINGS.alarms, "", Rules()).play(playback.pictures(), alarms)
-    return [(it.assessment.outcome, it.assessment.label) for it, _ in seen if it.alarm], playback.read_s
+    return [(it.assessment.outcome.value, it.assessment.label) for it, _ in seen if it.alarm], playback.read_s
 
 
 def pictures_hz(detector: Detector, threads: int, count: int) -> float:

@@ -18,6 +18,8 @@ def serve(process: Process) -> None:
         )
     except OSError as error:
         raise SettingsError(f"dashboard: can't listen on {place.host}:{place.port}: {error.strerror}.") from None
+    # asyncio leaves Nagle's algorithm on for a socket that it did not make, which holds each answer back for 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     # No access log: a camera's key is in its URL.
     config = uvicorn.Config(
         make_app(process.settings, process.broker), log_level="error", access_log=False, server_header=False

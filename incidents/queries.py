@@ -73,7 +73,7 @@ class Queries:
     def these(self, ids: Sequence[str], filters: Filters = Filters()) -> list[Incident]:  # noqa: B008
         """In the order given."""
         query = select(incidents.c.id, incidents.c.body).where(incidents.c.id.in_(ids), *filters.conditions())
-        bodies = dict(self._connection.execute(query).tuples().all())
+        bodies = {row.id: row.body for row in self._connection.execute(query)}
         return [Incident.model_validate_json(bodies[it]) for it in ids if it in bodies]
 
     def marked(self) -> list[Incident]:
@@ -94,7 +94,7 @@ class Queries:
     def embeddings_after(self, number: int, space: str, limit: int) -> Sequence[tuple[int, str, bytes]]:
         query = select(embeddings.c.number, embeddings.c.incident_id, embeddings.c.vector)
         query = query.where(embeddings.c.number > number, embeddings.c.space == space)
-        return self._connection.execute(query.order_by(embeddings.c.number).limit(limit)).tuples().all()
+        return self._connection.execute(query.order_by(embeddings.c.number).limit(limit)).all()
 
 
 def _place_of(cursor: str) -> tuple[float, str]:

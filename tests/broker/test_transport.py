@@ -60,10 +60,12 @@ def test_trimming_spares_alarms_that_are_not_yet_stored(broker):
 def test_the_channel_is_copied_exactly_once_as_listeners_come_and_go(broker, payload):
     def listen():
         copier, stop = ChannelCopier(broker), threading.Event()
-        threading.Thread(target=copier.run, args=[stop], daemon=True).start()
+        threads.append(threading.Thread(target=copier.run, args=[stop], daemon=True))
+        threads[-1].start()
         eventually(lambda: copier.is_listening)
         return stop
 
+    threads = []
     stops = [listen(), listen()]
     for number in range(60):
         broker.main.publish(ALARMS, payload(number))
@@ -74,5 +76,7 @@ def test_the_channel_is_copied_exactly_once_as_listeners_come_and_go(broker, pay
     time.sleep(0.7)
     for stop in stops:
         stop.set()
+    for thread in threads:
+        thread.join()
     copied = [fields[b"alarm"].decode() for _, fields in broker.main.xrange(ALARMS)]
     assert sorted(copied) == sorted(map(payload, range(60)))

@@ -59,7 +59,11 @@ def test_any_shape_gives_boxes_inside_the_picture(detector, street, rows, column
 def test_threads_get_their_own_answers(detector, street):
     pictures = [street, street[:, ::-1], street[300:], street[:, :400]] * 3
     with ThreadPoolExecutor(6) as threads:
-        assert list(threads.map(detector.detect, pictures)) == [detector.detect(picture) for picture in pictures]
+        answers = list(threads.map(detector.detect, pictures))
+    for together, alone in zip(answers, map(detector.detect, pictures), strict=True):
+        assert [it.name for it in together] == [it.name for it in alone]
+        # A batch sums in another order.
+        assert np.allclose(*([(it.confidence, *it.box) for it in each] for each in (together, alone)), atol=1e-4)
 
 
 def test_only_detr_on_a_cpu_is_slow(detector):

@@ -84,7 +84,7 @@ def test_cached_models_load_silently_and_without_the_network(offline):
 def test_setting_up_stage_three_imports_no_framework(offline):
     offline("""
 from cascade.semantic import load_semantic
-from configs.models import ModelSettings, SemanticSettings
-load_semantic(ModelSettings(), SemanticSettings())
+from configs.settings import Settings
+load_semantic(Settings())
 assert not attempts and not {'torch', 'transformers', 'ultralytics', 'openvino'} & set(sys.modules)
 """)

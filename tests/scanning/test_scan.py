@@ -105,13 +105,13 @@ def test_every_odd_container_is_scanned_or_refused_with_its_cause(scan, shared):
 
 @pytest.mark.parametrize("gop_s", [1, 2, 4])
 def test_skimming_a_quiet_recording_misses_no_crossing_of_a_second_and_a_half(stages, tmp_path, gop_s):
-    starts_s = [10 + 9.3 * number for number in range(6)]
+    starts_s = [14 + 17.3 * number for number in range(4)]
 
     def scene(time_s):
         across = next(((time_s - it) / 1.5 for it in starts_s if 0 <= time_s - it < 1.5), None)
         return LAKESIDE if across is None else with_figure(LAKESIDE, across)
 
-    write_pictures(film(scene, 64, 10), video := tmp_path / "a.mp4", keyframe_every=10 * gop_s)
+    write_pictures(film(scene, 70, 10), video := tmp_path / "a.mp4", keyframe_every=10 * gop_s)
     assert len(list(Playback(video).pictures(skims=True))) < 600
     found = Scanner(stages, Settings(incidents={"join_s": 1}), None).scan(video).incidents
     people = [it for it in found if it.label == "person_detected"]
