@@ -5,7 +5,8 @@ from functools import partial
 from agents.learner import Learner
 from agents.process import Process
 from broker.cameras import Newest, load_state, save_state, set_pace
-from broker.tasks import send_report, send_task
+from broker.outputs import have_verdicts
+from broker.tasks import GLANCES, send_report, send_task
 from broker.video import get_clip, put_clip
 from cameras.decoding import decode_clip, sampled
 from cameras.picture import Picture
@@ -24,6 +25,8 @@ from domain.scene import Cues
 from domain.task import Finding, Task, TaskKind
 from domain.video import ClipRef
 
+UNHURRIED_GLANCES = 3
+
 
 class FastWork:
     def __init__(self, process: Process) -> None:
@@ -37,11 +40,17 @@ class FastWork:
         dict(zip(kinds, (self._glance, self._verify, self._watch, self._check), strict=True))[task.kind](task)
 
     def _glance(self, task: Task) -> None:
-        result = verifying.glance(self._fast.detection, self._pictures(task)[0], task.rules)
+        if have_verdicts(self._broker, task.alarms):
+            return
+        is_hurried = self._broker.main.xlen(GLANCES) > UNHURRIED_GLANCES
+        result = verifying.glance(self._fast.detection, self._pictures(task)[0], task.rules, is_hurried)
         if result.assessment.outcome is Outcome.FOUND:
             send_report(self._broker, task.finding(result.assessment, snapshot=task.video[0]))
 
     def _verify(self, task: Task) -> None:
+        if not task.is_review and have_verdicts(self._broker, task.alarms):
+            send_task(self._broker, task.but(is_review=True))
+            return
         pictures, spans = self._pictures(task), [ref.span for ref in task.video]
         fitted_for = partial(self._learner.fitted_for, task.camera)
         self._pass_on(task, pictures, self._fast.verify(pictures, spans, self._state(task), fitted_for, task.rules))
@@ -86,7 +95,7 @@ class FastWork:
             asked = Task(kind=TaskKind.SEMANTIC, camera=task.camera, alarm=task.alarm, video=stills, rules=task.rules)
             if not task.alarm:
                 save_state(self._broker, task.camera, Newest(task_id=asked.id))
-            send_task(self._broker, asked.but(so_far=so_far, cues=cues))
+            send_task(self._broker, asked.but(so_far=so_far, cues=cues, is_review=task.is_review))
 
     def _has_stage_three(self) -> bool:
         return any(Queue.SEMANTIC in other.queues for other in self._process.everyone)

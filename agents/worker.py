@@ -57,7 +57,8 @@ class Worker:
             fast = FastWork(self._process)
             watches = WATCHES_AT_ONCE[choose_device(self._process.settings.models.device)]
             # Each lane has a thread, so that a glance never waits for a clip, nor a clip for the watch.
-            self._open(Queue.FAST, fast.do, [tasks.GLANCES], [tasks.ALARM_CLIPS], *[[tasks.WATCHES]] * watches)
+            lanes = [tasks.GLANCES], [tasks.ALARM_CLIPS, tasks.REVIEWS], *[[tasks.WATCHES]] * watches
+            self._open(Queue.FAST, fast.do, *lanes)
         if Queue.SEMANTIC in serves:
             self._semantic = semantic = SemanticWork(self._process)
             self._open(Queue.SEMANTIC, semantic.do, [tasks.SEMANTIC_ALARMS, tasks.SEMANTIC_WATCHES])
@@ -98,7 +99,7 @@ class Worker:
             return
         try:
             work(task)
-            count(broker, f"{task.kind}_tasks")
+            count(broker, "review_tasks" if task.is_review else f"{task.kind}_tasks")
         except RedisError:
             raise
         except Exception as error:

@@ -14,8 +14,8 @@ from domain.task import Finding, Recording, Task, TaskKind
 TASKS_CHANNEL = f"{PREFIX}tasks"
 REPORTS = f"{PREFIX}findings"
 
-GLANCES, ALARM_CLIPS, WATCHES, SEMANTIC_ALARMS, SEMANTIC_WATCHES = TASK_STREAMS = tuple(
-    f"{PREFIX}queue:{name}" for name in ("glance", "alarm", "watch", "semantic-alarm", "semantic-watch")
+GLANCES, ALARM_CLIPS, REVIEWS, WATCHES, SEMANTIC_ALARMS, SEMANTIC_WATCHES = TASK_STREAMS = tuple(
+    f"{PREFIX}queue:{name}" for name in ("glance", "alarm", "review", "watch", "semantic-alarm", "semantic-watch")
 )
 
 DEAD_LETTERS = f"{PREFIX}dead"
@@ -27,15 +27,16 @@ Report = Finding | Recording
 def send_task(broker: Broker, task: Task) -> None:
     stream = {
         TaskKind.GLANCE: GLANCES,
-        TaskKind.ALARM: ALARM_CLIPS,
+        TaskKind.ALARM: REVIEWS if task.is_review else ALARM_CLIPS,
         TaskKind.HEALTH: GLANCES,
         TaskKind.WATCH: WATCHES,
-        TaskKind.SEMANTIC: SEMANTIC_ALARMS if task.alarm else SEMANTIC_WATCHES,
+        TaskKind.SEMANTIC: SEMANTIC_ALARMS if task.alarm and not task.is_review else SEMANTIC_WATCHES,
     }[task.kind]
     pipeline = broker.main.pipeline(transaction=False)
     # A task is worth nothing once its video has expired, so a queue that nobody serves stays bounded.
     pipeline.xadd(stream, {"data": encode(task)}, minid=round((broker.now_s() - VIDEO_TTL_S) * 1000))
-    pipeline.publish(TASKS_CHANNEL, task.model_dump_json(include={"version", "id", "kind", "camera", "alarm"}))
+    if stream != REVIEWS:  # it has been shown once
+        pipeline.publish(TASKS_CHANNEL, task.model_dump_json(include={"version", "id", "kind", "camera", "alarm"}))
     pipeline.execute()
 
 

@@ -18,10 +18,11 @@ LOOKS_HZ = 10.0
 BUDGET = 24
 
 
-def glance(detection: DetectionStage, picture: Picture, rules: Rules) -> Result:
-    """An alarm's newest picture. It can confirm, and nothing else."""
+def glance(detection: DetectionStage, picture: Picture, rules: Rules, is_hurried: bool = False) -> Result:
+    """An alarm's newest picture. It can confirm, and nothing else. In a hurry the closer look is left to the clip."""
     sight, clock = Sight([Look(picture, None, None, None)]), Stopwatch()
-    found = detection.search(sight, [Place(0), Place(0, side=640)], Brief(rules, (), is_alarm=True, budget=2))
+    places = [Place(0)] if is_hurried else [Place(0), Place(0, side=640)]
+    found = detection.search(sight, places, Brief(rules, (), is_alarm=True, budget=2))
     return Result(named(Assessment().decided_by(clock.timed(found.step())), found), [picture])
 
 

@@ -85,8 +85,7 @@ class Alarm(Value):
 
     @property
     def key(self) -> str:
-        """The same for repeats, and safe in file names. Two cameras' senders may well choose the same id."""
-        return hashlib.sha256(json.dumps([self.camera, self.id]).encode()).hexdigest()[:20]
+        return alarm_key(self.camera, self.id)
 
     def spans(self, before_s: float, after_s: float) -> tuple[Span, ...]:
         """The stretches of video that bear on it, in order and not overlapping."""
@@ -106,3 +105,8 @@ def _epoch_s(value: Any) -> float | None:
         return moment.astimezone(UTC).timestamp() if moment.tzinfo else None
     except (ValidationError, OverflowError):
         return None
+
+
+def alarm_key(camera: str, alarm_id: str) -> str:
+    """The same for repeats, and safe in file names. Two cameras' senders may well choose the same id."""
+    return hashlib.sha256(json.dumps([camera, alarm_id]).encode()).hexdigest()[:20]

@@ -57,6 +57,12 @@ class Task(Message):
     rules: Rules = Rules()
     so_far: Finding | None = None
     cues: Cues | None = None
+    is_review: bool = False
+    """Its alarms have their verdicts, so it can only add to their incident, and gives way to those that have none."""
+
+    @property
+    def alarms(self) -> tuple[Alarm, ...]:
+        return (self.alarm, *self.repeats) if self.alarm else ()
 
     def finding(self, assessment: Assessment, snapshot: ClipRef | None = None, is_final: bool = True) -> Finding:
         span = Span(self.video[0].span.start_s, self.video[-1].span.end_s)

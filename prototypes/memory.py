@@ -64,7 +64,7 @@ class SemanticMemory:
             return []
         centre = np.zeros_like(key) if centre is None else centre
         query = _unit(key) - centre
-        along_query, along_centre = (self._keys @ np.stack([query, centre], 1)).T
+        along_query, along_centre = self._keys @ query, self._keys @ centre
         lengths = np.sqrt(np.maximum(1 - 2 * along_centre + centre @ centre, 0) * (query @ query))
         cosines = (along_query - centre @ query) / (lengths + 1e-6)
         is_own = self._cameras == hash(camera)

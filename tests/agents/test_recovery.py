@@ -12,9 +12,9 @@ from agents.strain import Strain
 from benchmarks import chaos
 from broker import tasks
 from broker.alarms import ALARMS, MAX_ENTRIES, append_alarm
-from broker.outputs import counters
+from broker.outputs import counters, publish
 from broker.standing import standing_in
-from broker.streams import Consumer
+from broker.streams import Consumer, entries_of
 from cameras.lookout import Lookout
 from cameras.source import open_source
 from domain.alarm import Alarm
@@ -22,6 +22,7 @@ from domain.errors import OverloadError, VideoError
 from domain.pace import Pace
 from domain.rules import Area
 from domain.task import Task, TaskKind
+from domain.verdict import Verdict
 from domain.video import ClipRef, Span
 from tests.rigs.film import LAKESIDE, film, with_figure
 from tests.rigs.processes import eventually, free_port
@@ -33,6 +34,26 @@ def test_a_short_storm_loses_nothing(processes, staged):
     losses, happened = chaos.run(processes, staged, alarms=400, seed=1)
     assert losses == dict.fromkeys(losses, 0)
     assert sum(name.endswith("killed") for name in happened) >= 3
+
+
+def test_an_alarm_that_waits_for_its_verdict_overtakes_those_that_have_one(processes, redis_url, broker):
+    site, video = Site(processes, redis_url), [ClipRef(chunks=(), span=Span(0, 1))]
+    old, late, fresh = (Alarm(id=name, camera="gate", time_s=0, arrived_s=0) for name in ("old", "late", "fresh"))
+    said = {
+        "camera": "gate",
+        "verdict": "unverified",
+        "reason": "",
+        "stage": "gate",
+        "label": "unknown",
+        "latency_s": 9,
+    }
+    publish(broker, [], [Verdict(alarm_id=it.id, incident_id="any", **said) for it in (old, late)])
+    for alarm, *repeats in ([old], [late, fresh]):
+        tasks.send_task(broker, Task(kind=TaskKind.ALARM, camera="gate", alarm=alarm, repeats=repeats, video=video))
+    site.start("worker")
+    eventually(lambda: broker.main.xlen(tasks.REPORTS) == 2, 60)
+    reports = entries_of([(b"", broker.main.xrange(tasks.REPORTS))])
+    assert [tasks.report_in(it).alarm.id for it in reports] == ["late", "old"]
 
 
 def test_a_task_that_kills_its_workers_is_buried_with_a_verdict(processes, redis_url, broker):
