@@ -13,6 +13,9 @@ from broker.alarms import append_alarm
 from broker.outputs import count
 from connectors.sources import Inlet, Source, keep_listening
 from domain.errors import OverloadError
+lazy from connectors.mail import MailSource
+lazy from connectors.mqtt import MqttSource
+lazy from connectors.onvif_events import OnvifSource
 
 
 def start_listening(process: Process, may_start: threading.Event) -> list[Inlet]:
@@ -44,15 +47,9 @@ def _sources(process: Process) -> Iterator[Source]:
     """Each library is imported only if it is needed."""
     settings = process.settings
     if settings.mqtt.url:
-        from connectors.mqtt import MqttSource
-
         yield MqttSource(settings, process.broker)
     if settings.email.port:
-        from connectors.mail import MailSource
-
         yield MailSource(settings)
     for name, camera in settings.cameras.items():
         if camera.onvif:
-            from connectors.onvif_events import OnvifSource
-
             yield OnvifSource(name, camera)

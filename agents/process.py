@@ -66,7 +66,7 @@ class Process:
                 except NightporterError as error:
                     self._failure = error
                     self.stop.set()
-                except (RedisConnectionError, RedisTimeoutError):
+                except RedisConnectionError, RedisTimeoutError:
                     pass  # the heartbeat reports it
                 except Exception as error:
                     if repr(error) != last_failure:

@@ -1,7 +1,5 @@
 """What Redis holds about each camera. All of it can be learned again."""
 
-from typing import TypeVar
-
 from pydantic import BaseModel
 
 from broker.codec import decode, encode
@@ -10,7 +8,6 @@ from domain.errors import MessageError
 from domain.pace import Pace
 from domain.value import Message
 
-M = TypeVar("M", bound=BaseModel)
 STATE_TTL_S = 24 * 3600
 IN_FLIGHT_TTL_S = 20
 """If a watch task is lost, its camera gets another after this long."""
@@ -28,7 +25,7 @@ class Newest(Message):
     task_id: str
 
 
-def load_state(broker: Broker, camera: str, kind: type[M], durable: bool = False) -> M | None:
+def load_state[M: BaseModel](broker: Broker, camera: str, kind: type[M], durable: bool = False) -> M | None:
     data = (broker.main if durable else broker.video).get(_key(camera, kind.__name__))
     try:
         return decode(kind, data) if data else None
@@ -45,7 +42,7 @@ def save_state(broker: Broker, camera: str, state: BaseModel, ttl_s: int = STATE
         broker.video.set(key, data, ex=ttl_s)
 
 
-def forget_state(broker: Broker, camera: str, kind: type[M]) -> None:
+def forget_state[M: BaseModel](broker: Broker, camera: str, kind: type[M]) -> None:
     broker.video.delete(_key(camera, kind.__name__))
 
 

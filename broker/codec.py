@@ -3,7 +3,7 @@
 import io
 from collections.abc import Hashable
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import msgpack
 import numpy as np
@@ -11,7 +11,6 @@ from pydantic import BaseModel, TypeAdapter
 
 from domain.errors import MessageError
 
-M = TypeVar("M")
 _ARRAY = 1
 
 
@@ -19,7 +18,7 @@ def encode(message: BaseModel) -> bytes:
     return bytes(msgpack.packb(message.model_dump(), default=_pack_array))
 
 
-def decode(kind: type[M], data: bytes) -> M:
+def decode[M](kind: type[M], data: bytes) -> M:
     try:
         message: M = _adapter(cast(Hashable, kind)).validate_python(msgpack.unpackb(data, ext_hook=_unpack_array))
     except ValueError as error:

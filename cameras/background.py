@@ -80,7 +80,7 @@ class Background(Value):
         figures = [blob.box for blob in blobs if _is_a_figure(blob, grey, expected)]
         return np.where(_mask(grey, figures), expected, grey), blobs
 
-    def with_scene(self, grey: Image, time_s: float) -> "Background":
+    def with_scene(self, grey: Image, time_s: float) -> Background:
         known = self if self.fits(grey) else Background()
         return Background(
             area=self.area,
@@ -96,7 +96,7 @@ class Background(Value):
                 overlays.append(line)
         return tuple(overlays[-8:])
 
-    def blended(self, grey: Image, time_s: float, people: Sequence[Box], vehicles: Sequence[Box]) -> "Background":
+    def blended(self, grey: Image, time_s: float, people: Sequence[Box], vehicles: Sequence[Box]) -> Background:
         """Follows slow drift, except under people and under change that nothing has explained."""
         if not self.fits(grey) or not self.is_due(time_s):
             return self

@@ -58,7 +58,7 @@ class Decoder:
             yield from self.decode(packet)
         yield from self.drain()
 
-    def _pictures(self, packet: "av.Packet[av.VideoStream] | None") -> list[Picture]:
+    def _pictures(self, packet: av.Packet[av.VideoStream] | None) -> list[Picture]:
         try:
             frames = self._codec.decode(packet)
         except av.FFmpegError:

@@ -23,7 +23,7 @@ class Edges:
     slope: NDArray[np.complex64]
 
     @classmethod
-    def of(cls, grey: Image, gain: float = 1.0) -> "Edges":
+    def of(cls, grey: Image, gain: float = 1.0) -> Edges:
         small = shrunk(grey, *SIZE).astype(np.float32) * gain
         # Less its own blur, so that a smooth sweep of light or glare has no edges.
         fine = small - cv2.GaussianBlur(small, (0, 0), 2.5)
@@ -35,7 +35,7 @@ class Edges:
         """The share of the picture's tiles that show something."""
         return float(np.mean(_per_tile(np.abs(self.slope) > EDGE_LEVELS) >= MIN_EDGE_PIXELS))
 
-    def kept_in(self, other: "Edges") -> float:
+    def kept_in(self, other: Edges) -> float:
         """The share of this picture's tiles with detail whose edges run the same way in the other picture."""
         is_edge = np.abs(self.slope) > EDGE_LEVELS
         # Either polarity: infrared turns dark leaves white.

@@ -84,7 +84,7 @@ def _copy(clip: Clip, path: Path) -> None:
             output.mux(packet)
 
 
-def _self_contained(video_format: VideoFormat, packets: Sequence[Packet]) -> Iterator["av.Packet[av.stream.Stream]"]:
+def _self_contained(video_format: VideoFormat, packets: Sequence[Packet]) -> Iterator[av.Packet[av.stream.Stream]]:
     """With the parameter sets before each keyframe, which is the one place where the muxer looks for them."""
     is_length_prefixed = video_format.extradata[:1] == b"\x01"  # as in MP4 and Matroska; RTSP and TS use start codes
     to_start_codes = BitStreamFilterContext("h264_mp4toannexb", "h264")

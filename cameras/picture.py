@@ -41,7 +41,7 @@ class Picture:
         """The same for all pictures of one GOP."""
 
     @classmethod
-    def from_image(cls, time_s: float, image: Image) -> "Picture":
+    def from_image(cls, time_s: float, image: Image) -> Picture:
         return cls(time_s, av.VideoFrame.from_ndarray(image, format="bgr24"))
 
     @property

@@ -30,7 +30,7 @@ class Signature:
     """How alike its parts are. A cloth is the same all over, and a place is not."""
 
     @classmethod
-    def of(cls, grey: Image) -> "Signature":
+    def of(cls, grey: Image) -> Signature:
         # Burnt-in text stays sharp and in place whatever happens to the lens, so its bands are left out.
         margin = round(0.7 * BAND * grey.shape[0])
         small = shrunk(grey[margin : grey.shape[0] - margin], *SIZE)
@@ -60,7 +60,7 @@ class Signature:
         """Real views measure 0.8 to 1.8 in sharpness. A hand or a lid is less, and a weave or bare noise is more."""
         return 0.65 <= self.sharpness <= 2.4 and self.edges.detail >= 0.35 and self.contrast >= 20 and not self.is_even
 
-    def likeness(self, other: "Signature") -> float:
+    def likeness(self, other: Signature) -> float:
         """Of the two layouts, from -1 to 1."""
         return float(np.sum(self.layout * other.layout))
 

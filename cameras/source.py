@@ -99,7 +99,7 @@ def open_source(location: str | Path, rate_hz: float | None = None) -> Iterator[
             timeout=None if isinstance(location, Path) else (OPEN_TIMEOUT_S, READ_TIMEOUT_S),
         ) as container:
             yield Source(container, rate_hz)
-    except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
+    except av.HTTPUnauthorizedError, av.HTTPForbiddenError:
         raise LoginRefusedError("the camera refused the user name or password") from None
     except av.ExitError:
         raise VideoError(SILENCE) from None

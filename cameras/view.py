@@ -57,7 +57,7 @@ class View(Value):
     def symptom(self, grey: Image) -> Symptom | None:
         return self.examined(grey, 0.0)[0]
 
-    def examined(self, grey: Image, time_s: float) -> tuple[Symptom | None, "View"]:
+    def examined(self, grey: Image, time_s: float) -> tuple[Symptom | None, View]:
         """What is wrong with this picture, and the view with what it could learn from it."""
         new = Reference(grey=grey, time_s=time_s)
         now = new.signature

@@ -31,7 +31,7 @@ class Result:
     is_ordinary: bool = False
     """The autoencoder may learn from these pictures."""
 
-    def for_stage_three(self, video: Sequence[Picture], rules: Rules) -> "Result":
+    def for_stage_three(self, video: Sequence[Picture], rules: Rules) -> Result:
         """With what only that needs. Agitation costs more than the detector."""
         if self.cues is None:
             return self

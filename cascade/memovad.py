@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import ConfigDict, SkipValidation
@@ -23,9 +21,7 @@ from models.video_encoder import VideoEncoder
 from prototypes.feedback import opinion_in
 from prototypes.image_bank import vector_of
 from prototypes.memory import Entry, Match, SemanticMemory, Vector
-
-if TYPE_CHECKING:
-    from models.student import Reader
+lazy from models.student import load as load_student
 
 CENTRE_SHARE = 0.5
 CENTRE_CLIPS = 100
@@ -45,12 +41,12 @@ class Context(Value):
     peak: float = -100.0
     """The highest recent log-odds."""
 
-    def scored(self, log_odds: float, testimony: float) -> tuple[float, "Context"]:
+    def scored(self, log_odds: float, testimony: float) -> tuple[float, Context]:
         """What has just been suspect stays a little so: incidents outlast the moment that gives them away."""
         peak = max(log_odds, self.peak - FADING)
         return (log_odds + peak) / 2 + testimony, self.but(peak=peak)
 
-    def after(self, key: Vector) -> "Context":
+    def after(self, key: Vector) -> Context:
         centre = np.zeros_like(key) if self.centre is None else self.centre
         return self.but(centre=centre + (CENTRE_SHARE * unit(key) - centre) / CENTRE_CLIPS)
 
@@ -78,7 +74,7 @@ class MemoVad:
 
     def __init__(self, settings: Settings) -> None:
         own, backbone = settings.memovad, backbone_name(settings)
-        self.student = _student(own.weights, backbone, settings.models.sentence_encoder) if own.weights else None
+        self.student = load_student(own.weights, backbone, settings.models.sentence_encoder) if own.weights else None
         self.backbone = VideoEncoder(backbone, choose_device(settings.models.device)) if own.backbone else None
         self.memory = SemanticMemory(own.memory)
         self.gate = Gate(own, self.student.design.uncertain, self.student.design.similar) if self.student else Gate(own)
@@ -112,12 +108,6 @@ class MemoVad:
 
 def backbone_name(settings: Settings) -> str:
     return settings.memovad.backbone or settings.models.image_encoder
-
-
-def _student(weights: Path, backbone: str, sentence_encoder: str) -> "Reader":
-    from models.student import load
-
-    return load(weights, backbone, sentence_encoder)
 
 
 class MemoVadRouter:

@@ -25,6 +25,7 @@ from domain.video import Span
 from models.on_demand import OnDemand
 from models.vlm import load_vlm
 from prototypes.banks import Banks, Kind, load_banks
+lazy from models.autoencoder import patch_errors
 
 SIDE_PX = 640
 AUTOENCODER_FILE = "autoencoder.safetensors"
@@ -61,8 +62,6 @@ class PaperFast:
 
     def error_of(self, picture: Picture) -> float:
         """Eq. 2."""
-        from models.autoencoder import patch_errors
-
         return float(patch_errors(self.weights, np.stack([thumbnail(picture)])).mean())
 
     def watch(

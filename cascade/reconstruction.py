@@ -12,6 +12,7 @@ from domain.assessment import Outcome, ReconstructionError, Stage, Step
 from domain.boxes import Image
 from domain.presence import Light
 from domain.value import Message
+lazy from models import autoencoder
 
 SIDE_PX = 128
 MAX_SHOWN = 8
@@ -46,8 +47,6 @@ def light_of(thumbnail: Image) -> Light:
 
 
 def fit(thumbnails: Sequence[Image], steps: int, start: Fitted | None = None) -> Fitted:
-    from models import autoencoder
-
     pictures = np.stack(thumbnails)
     held_out = np.arange(len(pictures)) % 4 == 3
     weights = autoencoder.fit(pictures[~held_out], steps, start.weights if start else None)
@@ -62,8 +61,6 @@ def fit(thumbnails: Sequence[Image], steps: int, start: Fitted | None = None) ->
 def reconstruct(sight: Sight, fitted: Fitted | None, may_clear: bool) -> tuple[Step, ReconstructionError | None]:
     if fitted is None:
         return _step(Outcome.CANT_TELL, 0, "The autoencoder has not learned this camera yet."), None
-    from models import autoencoder
-
     # The picture in which each change is at its largest, and the middle one.
     peaks = [(trail.peak.look, trail.peak.blob) for trail in sight.trails]
     shown = list(dict.fromkeys([len(sight.looks) // 2, *(index for index, _ in peaks)]))[:MAX_SHOWN]

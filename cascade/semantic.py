@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import structlog
 
@@ -30,13 +30,10 @@ from prototypes.image_bank import ImageBank, Likeness
 log = structlog.get_logger()
 
 
-Model = TypeVar("Model")
-
-
 class Wrap(Protocol):
     """Puts something around each model as it is loaded, such as a cache."""
 
-    def __call__(self, model: Model) -> Model: ...
+    def __call__[Model](self, model: Model) -> Model: ...
 
 
 class StageThree(Protocol):
@@ -160,7 +157,7 @@ def _in_focus(image: Image, focus: Box | None) -> Image:
     return image[crop.slices(image.shape)]
 
 
-def unwrapped(model: Model) -> Model:
+def unwrapped[Model](model: Model) -> Model:
     return model
 
 

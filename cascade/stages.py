@@ -63,7 +63,7 @@ class Stages:
     semantic: StageThree | None
 
     @classmethod
-    def load(cls, settings: Settings, wrap: Wrap = unwrapped) -> "Stages":
+    def load(cls, settings: Settings, wrap: Wrap = unwrapped) -> Stages:
         return cls(load_fast(settings, wrap), load_stage_three(settings, wrap) if settings.semantic.enabled else None)
 
 

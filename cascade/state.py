@@ -38,7 +38,7 @@ class CameraState(Message):
             return Pace.EAGER
         return Pace.ATTENTIVE if self.examined and are_in_doubt(self.tracks, self.examined_s) else Pace.CALM
 
-    def under(self, rules: Rules) -> "CameraState":
+    def under(self, rules: Rules) -> CameraState:
         """Without what a new view, or new zones, have made void."""
         if rules.accepted_s > self.accepted_s:
             return CameraState(background=Background(area=rules.area), accepted_s=rules.accepted_s)

@@ -30,7 +30,7 @@ def _ratio(aspect: object) -> object:
     width, _, height = str(aspect).replace("/", ":").replace("x", ":").partition(":")
     try:
         return float(width) / float(height or 1)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         raise ValueError("write it as 16:9, or as 1.78") from None
 
 

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
+lazy import shapely  # slow to import, and most settings have no polygon
 
 from domain.rules import Polygon
 
@@ -10,8 +11,6 @@ MAX_CORNERS = 200
 
 
 def _checked(corners: Polygon) -> Polygon:
-    import shapely  # slow to import, and most settings have no polygon
-
     if not all(0 <= value <= 1 for corner in corners for value in corner):
         raise ValueError("corners are [x, y] in fractions of the picture, from 0 to 1")
     if len(set(corners)) < 3:

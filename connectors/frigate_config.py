@@ -132,7 +132,7 @@ class Translation:
                         for it in TypeAdapter(Shape).validate_python([(round(x, 4), round(y, 4)) for x, y in corners])
                     ],
                 )
-            except (ValueError, TypeError, ZeroDivisionError):
+            except ValueError, TypeError, ZeroDivisionError:
                 self.notes.append(
                     f"{what} {name} is left out: it is no polygon, or is in pixels with no `detect` size."
                 )

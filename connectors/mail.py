@@ -83,7 +83,7 @@ def alarm_in(camera: str, kind: str, content: bytes, now_s: float) -> AlarmPaylo
         mail = email.message_from_bytes(content, policy=email.policy.default)
         subject, body = str(mail.get("subject", ""))[:200], mail.get_body(("plain", "html"))
         text, sent = str(body.get_content()) if body else "", getattr(mail.get("date"), "datetime", None)
-    except (LookupError, AttributeError, ValueError, RecursionError):
+    except LookupError, AttributeError, ValueError, RecursionError:
         subject, text, sent = "", "", None  # that it came is the alarm
     event = match[1].strip() if (match := _EVENT.search(text)) else None
     if event and event.lower().endswith((" end", "heartbeat")):

@@ -30,7 +30,7 @@ def alarm_in_push(camera: str, alarm_type: str, body: bytes) -> AlarmPayload | N
         root = ElementTree.fromstring(
             body[start : start + MAX_XML_BYTES].partition(_END)[0].decode(errors="replace") + _END.decode()
         )
-    except (ElementTree.ParseError, ValueError):
+    except ElementTree.ParseError, ValueError:
         raise MessageError("body: this is not an EventNotificationAlert in XML.") from None
     state, event = ((root.findtext(f"{{*}}{name}") or "").strip() for name in ("eventState", "eventType"))
     if state.lower() == "inactive" or event.lower() == "heartbeat":

@@ -9,6 +9,9 @@ from typing import Protocol
 
 import httpx
 from standardwebhooks import Webhook
+lazy import apprise
+lazy from apprise import NotifyFormat, NotifyType
+lazy from apprise.attachment.memory import AttachMemory
 
 from configs.notify import Route
 from configs.secrets import webhook_secret
@@ -29,17 +32,12 @@ class Sender(Protocol):
 
 class AppriseSender:
     def __init__(self, url: str, settings: Settings) -> None:
-        import apprise
-
         self._settings = settings
         self._apprise = apprise.Apprise(asset=apprise.AppriseAsset(async_mode=False, app_id="Nightporter"))
         if not self._apprise.add(url):
             raise SettingsError("notify: a `url` is not one that Apprise knows. For a plain address, use `webhook`.")
 
     def send(self, notice: Notice) -> None:
-        from apprise import NotifyFormat, NotifyType
-        from apprise.attachment.memory import AttachMemory
-
         words, jpeg = words_for(notice, self._settings), _snapshot(notice, self._settings)
         urgency = NotifyType.FAILURE if notice.incident.priority is Priority.HIGH else NotifyType.WARNING
         kind = NotifyType.SUCCESS if notice.why == "recovered" else urgency
@@ -57,7 +55,7 @@ class WebhookSender:
         self._client = httpx.Client(timeout=TIMEOUT_S)
         try:
             self._signer = Webhook(secret)
-        except (ValueError, RuntimeError):
+        except ValueError, RuntimeError:
             raise SettingsError("notify: a `secret` must be `whsec_` and base64.") from None
 
     def send(self, notice: Notice) -> None:

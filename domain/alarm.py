@@ -32,7 +32,7 @@ class AlarmPayload(BaseModel):
     note: str | None = None
 
     @classmethod
-    def read(cls, payload: bytes) -> "AlarmPayload":
+    def read(cls, payload: bytes) -> AlarmPayload:
         if len(payload) > MAX_ALARM_BYTES:
             raise MessageError(f"An alarm may have {MAX_ALARM_BYTES} bytes, and this one has more.")
         try:
@@ -42,7 +42,7 @@ class AlarmPayload(BaseModel):
             raise MessageError(f"{'.'.join(map(str, problem['loc'])) or 'alarm'}: {problem['msg']}.") from None
 
     @classmethod
-    def checked(cls, **fields: object) -> "AlarmPayload":
+    def checked(cls, **fields: object) -> AlarmPayload:
         return cls.read(json.dumps(fields).encode())
 
     def as_json(self) -> bytes:
@@ -71,7 +71,7 @@ class Alarm(Value):
     note: str | None = None
 
     @classmethod
-    def parse(cls, payload: bytes, default_id: str, arrived_s: float) -> "Alarm":
+    def parse(cls, payload: bytes, default_id: str, arrived_s: float) -> Alarm:
         sent = AlarmPayload.read(payload)
         return cls(
             id=sent.id or default_id,
@@ -103,7 +103,7 @@ def _epoch_s(value: Any) -> float | None:
     try:
         moment = _DATETIME.validate_python(value)
         return moment.astimezone(UTC).timestamp() if moment.tzinfo else None
-    except (ValidationError, OverflowError):
+    except ValidationError, OverflowError:
         return None
 
 

@@ -69,10 +69,10 @@ class Assessment(Value):
     embedding: Embedding | None = None
     trace: tuple[Step, ...] = ()
 
-    def noting(self, step: Step) -> "Assessment":
+    def noting(self, step: Step) -> Assessment:
         """The same answer, with one more stage in its trace."""
         return self.but(trace=(*self.trace, step))
 
-    def decided_by(self, step: Step) -> "Assessment":
+    def decided_by(self, step: Step) -> Assessment:
         """The answer of this stage, in place of the one so far."""
         return self.noting(step).but(outcome=step.outcome, reason=step.reason, stage=step.stage)

@@ -34,21 +34,21 @@ class Box(NamedTuple):
     def centre(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
-    def shared_area(self, other: "Box") -> float:
+    def shared_area(self, other: Box) -> float:
         width = min(self.right, other.right) - max(self.left, other.left)
         height = min(self.bottom, other.bottom) - max(self.top, other.top)
         return max(width, 0) * max(height, 0)
 
-    def iou(self, other: "Box") -> float:
+    def iou(self, other: Box) -> float:
         shared = self.shared_area(other)
         return shared / (self.area + other.area - shared) if shared else 0.0
 
-    def grown(self, share: float) -> "Box":
+    def grown(self, share: float) -> Box:
         """With a margin of `share` of its own size on each side, as far as the picture reaches."""
         dx, dy = self.width * share, self.height * share
         return Box(max(self.left - dx, 0), max(self.top - dy, 0), min(self.right + dx, 1), min(self.bottom + dy, 1))
 
-    def within(self, crop: "Box") -> "Box":
+    def within(self, crop: Box) -> Box:
         """A box that was measured in `crop`, in fractions of the picture that the crop was cut from."""
         return Box(
             crop.left + self.left * crop.width,

@@ -33,7 +33,7 @@ class ScannedFile(Value):
     incidents: tuple[FileIncident, ...] = ()
 
     @classmethod
-    def unread(cls, path: PurePath, error: str) -> "ScannedFile":
+    def unread(cls, path: PurePath, error: str) -> ScannedFile:
         return cls(path=as_text(str(path)), error=error)
 
 

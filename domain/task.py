@@ -40,7 +40,7 @@ class Finding(Message):
     evidence: ClipRef | None = None
 
     @classmethod
-    def about(cls, alarm: Alarm, assessment: Assessment) -> "Finding":
+    def about(cls, alarm: Alarm, assessment: Assessment) -> Finding:
         """With no video behind it."""
         return cls(camera=alarm.camera, alarm=alarm, span=Span(alarm.arrived_s, alarm.arrived_s), assessment=assessment)
 

@@ -25,7 +25,7 @@ class VideoFormat(Value):
     quarter_turns: int = 0
     """Anticlockwise, to make a frame upright."""
 
-    def shown_as(self, aspect: float | None) -> "VideoFormat":
+    def shown_as(self, aspect: float | None) -> VideoFormat:
         """Stretched to this ratio of width to height."""
         if aspect is None and self.pixel_aspect == 1 and (self.width, self.height) in HALF_WIDTH:
             return self.but(pixel_aspect=2.0)

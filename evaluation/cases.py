@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from pathlib import Path
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from domain.errors import SettingsError
 from domain.value import Value
@@ -33,10 +33,7 @@ class ClipCase(Listed):
     spans: tuple[Span, ...]
 
 
-C = TypeVar("C", bound=Listed)
-
-
-class Cases(NamedTuple, Generic[C]):
+class Cases[C: Listed](NamedTuple):
     cases: list[C]
     errors: list[str]
     """One for each row that was left out."""
@@ -80,7 +77,7 @@ def _listed(row: Row, folder: Path) -> Listed:
     return Listed(line=row.line, file=file, path=path.absolute(), group=row.cells.get("group", "").strip() or file)
 
 
-def _each(path: Path, rows: Iterable[Row] | None, header: str, case: Callable[[Row], C]) -> Cases[C]:
+def _each[C: Listed](path: Path, rows: Iterable[Row] | None, header: str, case: Callable[[Row], C]) -> Cases[C]:
     if rows is None:
         raise SettingsError(f"{path}: no line names the columns {header}.")
     read = Cases[C]([], [])

@@ -40,7 +40,7 @@ def annotated_videos(folder: Path, size: int) -> list[Video]:
             is_anomalous, marks = np.zeros(int(counts[name]), np.int64), [int(word) for word in words[2:]]
             for start, end in zip(marks[::2], marks[1::2], strict=True):
                 is_anomalous[max(start, 0) : max(end, 0)] = 1
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             raise SettingsError(f"{name} lacks its frames in {folder / FRAME_COUNTS} or {ANNOTATIONS}.") from None
         frames = np.zeros((len(array), 2), np.int64)
         np.add.at(frames, (np.arange(len(is_anomalous)) * len(array) // len(is_anomalous), is_anomalous), 1)
@@ -75,7 +75,7 @@ def _arrays(folder: Path, names: Sequence[str], size: int | None = None) -> list
 def _array(path: Path) -> NDArray[np.float32]:
     try:
         array = np.load(path, allow_pickle=False).astype(np.float32)
-    except (OSError, ValueError, EOFError, AttributeError):
+    except OSError, ValueError, EOFError, AttributeError:
         raise SettingsError(f"{path}: this is no array of numbers in NumPy's format.") from None
     if array.ndim != 2 or not array.size:
         raise SettingsError(f"{path}: its shape is {array.shape}, and must be (clips, features).")

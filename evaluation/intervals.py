@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
@@ -14,9 +14,6 @@ DRAWS = 300
 class Grouped(Protocol):
     @property
     def group(self) -> str: ...
-
-
-G = TypeVar("G", bound=Grouped)
 
 
 class Figure(Value):
@@ -31,7 +28,7 @@ class Figure(Value):
         return f"{self.value:.3f}" + ("" if self.low is None else f" ({self.low:.3f} to {self.high:.3f})")
 
 
-def figure(cases: Sequence[G], measure: Callable[[Sequence[G]], float | None]) -> Figure:
+def figure[G: Grouped](cases: Sequence[G], measure: Callable[[Sequence[G]], float | None]) -> Figure:
     by_group: defaultdict[str, list[G]] = defaultdict(list)
     for case in cases:
         by_group[case.group].append(case)

@@ -2,7 +2,7 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from diskcache import Cache
@@ -13,8 +13,6 @@ VERSION = 1
 """Raise it when a model's wrapper comes to answer differently."""
 _ASKED = ("detect", "embed_images", "ask")
 
-Model = TypeVar("Model")
-
 
 class Memory:
     def __init__(self, models: ModelSettings) -> None:
@@ -22,7 +20,7 @@ class Memory:
         weights = Path(models.detector)
         self._models = f"{VERSION} {models.model_dump_json()} {weights.stat().st_mtime_ns if weights.exists() else ''}"
 
-    def __call__(self, model: Model) -> Model:
+    def __call__[Model](self, model: Model) -> Model:
         return cast(Model, _Remembering(model, self))
 
     def answer(self, method: Any, arguments: tuple[Any, ...]) -> Any:

@@ -71,7 +71,7 @@ class PaperReport(Message):
     def plots(self) -> list[Plot]:
         cosines, edges = np.array(self.similarities), np.linspace(0, 1, 21).tolist()
         counts = np.histogram(cosines, edges)[0].tolist()
-        steps = [(edge, count) for pair, count in zip(itertools.pairwise(edges), counts, strict=True) for edge in pair]
+        steps = [(edge, float(n)) for pair, n in zip(itertools.pairwise(edges), counts, strict=True) for edge in pair]
         accepted = [(edge, float(np.mean(cosines >= edge))) for edge in edges]
         return [
             Plot("Captions' similarity", "cosine", "frames", {"frames": steps}),

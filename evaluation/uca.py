@@ -43,7 +43,7 @@ class UcaTeacher:
         for path in sorted((folder / "uca").glob("*.json")):
             try:
                 self._videos |= TypeAdapter(dict[str, _Described]).validate_json(path.read_text("utf-8-sig"))
-            except (ValidationError, UnicodeError):
+            except ValidationError, UnicodeError:
                 raise SettingsError(f"{path}: these are not UCA's timed sentences.") from None
         if not self._videos:
             raise SettingsError(f"--teacher uca: {folder / 'uca'} holds no sentences.")

@@ -16,6 +16,8 @@ from models.device import choose_device
 from models.hub import blamed_on, model_folder
 from models.pictures import scaled_to
 from models.yolo_weights import default_weights
+lazy from models.openvino_network import OpenVinoNetwork
+lazy from models.torch_network import TorchNetwork
 
 log = structlog.get_logger()
 
@@ -99,9 +101,5 @@ def _default_or_fallback() -> str:
 
 def _network(source: Path, on_cpu: bool) -> Network:
     if on_cpu:
-        from models.openvino_network import OpenVinoNetwork
-
         return OpenVinoNetwork(source)
-    from models.torch_network import TorchNetwork
-
     return TorchNetwork(source, "cuda")

@@ -4,6 +4,8 @@ import ctypes
 import sys
 from typing import Literal
 
+lazy import torch
+
 from domain.errors import ModelError
 
 
@@ -21,15 +23,11 @@ def _has_cuda() -> bool:
         ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
     except OSError:
         return False
-    import torch
-
     return torch.cuda.is_available()
 
 
 def quickest_dtype(device: str) -> Literal["bfloat16", "float32"]:
     """bfloat16 only where the hardware has it: emulated, it is far slower than float32."""
-    import torch
-
     if device == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:

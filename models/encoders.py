@@ -5,6 +5,8 @@ from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from sentence_transformers import SentenceTransformer
+lazy from transformers import AutoModel, AutoProcessor
 
 from domain.boxes import Image
 from models.device import quickest_dtype
@@ -33,8 +35,6 @@ class ImageEncoder:
     def __init__(self, name: str, device: str) -> None:
         self._name = name
         with loading(name) as folder:
-            from transformers import AutoModel, AutoProcessor
-
             self._model = AutoModel.from_pretrained(folder, dtype=quickest_dtype(device)).to(device)
             self._model.requires_grad_(False)
             self._processor = AutoProcessor.from_pretrained(folder)
@@ -69,8 +69,6 @@ class SentenceEncoder:
     def __init__(self, name: str, device: str) -> None:
         self._name = name
         with loading(name) as folder:
-            from sentence_transformers import SentenceTransformer
-
             self._model = SentenceTransformer(
                 folder, device=device, local_files_only=True, model_kwargs={"dtype": (dtype := quickest_dtype(device))}
             )

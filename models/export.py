@@ -18,8 +18,9 @@ from models.torch_network import load_module
 def export(source: Path, folder: Path) -> None:
     module = load_module(source)
     example = torch.zeros((1, 192, 320, 3), dtype=torch.uint8)
-    traced = torch.jit.trace(module, example, check_trace=False)
-    network = ov.convert_model(traced, example_input=example, input=[([1, -1, -1, 3], ov.Type.u8)])
+    any_size = {1: torch.export.Dim.DYNAMIC, 2: torch.export.Dim.DYNAMIC}
+    program = torch.export.export(module, (example,), dynamic_shapes=(any_size,))
+    network = ov.convert_model(program, input=[([1, -1, -1, 3], ov.Type.u8)])
     folder.mkdir()
     ov.save_model(network, folder / NETWORK_FILE, compress_to_fp16=False)
     (folder / NAMES_FILE).write_text(json.dumps(module.names))

@@ -10,6 +10,7 @@ from pathlib import Path
 import structlog
 from huggingface_hub import model_info, snapshot_download
 from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError, RepositoryNotFoundError
+lazy from transformers.utils import logging
 
 from domain.errors import ModelError
 
@@ -69,8 +70,6 @@ def loading(name: str) -> Iterator[str]:
     folder = model_folder(name)
     # transformers patches torch's globals while it builds a model, so two loads must not overlap.
     with _loading, blamed_on(name, "can't be loaded"):
-        from transformers.utils import logging
-
         logging.set_tqdm_hook(lambda bar, args, options: bar(*args, **options | {"disable": True}))
         yield str(folder)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import PIL.Image
 import torch
+lazy from transformers import AutoModelForImageTextToText, AutoProcessor
 
 from domain.boxes import Image
 from models.device import quickest_dtype
@@ -24,8 +25,6 @@ class LocalVlm:
         self._name = name
         self._lock = threading.Lock()  # some models keep the picture's positions between calls
         with loading(name) as folder:
-            from transformers import AutoModelForImageTextToText, AutoProcessor
-
             self._model = AutoModelForImageTextToText.from_pretrained(folder, dtype=quickest_dtype(device)).to(device)
             self._model.requires_grad_(False)
             self._processor = AutoProcessor.from_pretrained(folder)

@@ -3,16 +3,13 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 from domain.errors import ModelError
 
 RELOAD_AFTER_S = 60
 
-Model = TypeVar("Model")
 
-
-class OnDemand(Generic[Model]):
+class OnDemand[Model]:
     """A model that is loaded at first need. After a failure it rests, so that each task does not wait for another."""
 
     def __init__(self, load: Callable[[], Model]) -> None:

@@ -137,9 +137,8 @@ class Reader:
         """For each of one stream's clips, in order."""
         encoded = self.student.encoded(clips := torch.from_numpy(features)[None])[0]
         keys, alpha = self.student.keys(clips)[0].numpy(), self.student.dirichlet(encoded).numpy()
-        return list(
-            map(Reading, keys, encoded.numpy(), (2 / alpha.sum(1)).tolist(), (alpha[:, 1] / alpha.sum(1)).tolist())
-        )
+        uncertainty, score = (2 / alpha.sum(1)).tolist(), (alpha[:, 1] / alpha.sum(1)).tolist()
+        return list(map(Reading, keys, encoded.numpy(), uncertainty, score, strict=True))
 
     @torch.inference_mode()
     def log_odds(self, reading: Reading, memories: Sequence[tuple[Array, Array, float]]) -> tuple[float, float]:
@@ -162,7 +161,7 @@ def load(path: Path, backbone: str, sentence_encoder: str) -> Reader:
         with safetensors.safe_open(path, "pt") as file:
             student = Student(Design.model_validate_json((file.metadata() or {})["design"]))
         student.load_state_dict(weights := safetensors.torch.load_file(path))
-    except (OSError, KeyError, RuntimeError, ValidationError, safetensors.SafetensorError):
+    except OSError, KeyError, RuntimeError, ValidationError, safetensors.SafetensorError:
         raise SettingsError(f"{path}: this is missing, damaged, or not from `nightporter train memovad`.") from None
     if not all(tensor.isfinite().all() for tensor in weights.values()):
         raise SettingsError(f"{path}: some of these weights are not numbers.")

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
+lazy from transformers import DetrForObjectDetection
 
 from configs.models import cache_dir
 from domain.boxes import Image
@@ -52,8 +53,6 @@ class Detr(torch.nn.Module):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         with loading(str(folder)):
-            from transformers import DetrForObjectDetection
-
             self.network = DetrForObjectDetection.from_pretrained(folder)
         config = self.network.config
         if config.model_type != "detr":

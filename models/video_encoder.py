@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+lazy from transformers import AutoImageProcessor, VideoMAEModel
 
 from domain.boxes import Image
 from models.encoders import MAX_SIDE_PX, Vectors
@@ -14,8 +15,6 @@ class VideoEncoder:
     def __init__(self, name: str, device: str) -> None:
         self._name = name
         with loading(name) as folder:
-            from transformers import AutoImageProcessor, VideoMAEModel
-
             self._model = VideoMAEModel.from_pretrained(folder).to(device).requires_grad_(False)
             self._processor = AutoImageProcessor.from_pretrained(folder)
 

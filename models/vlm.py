@@ -8,6 +8,9 @@ from configs.models import ModelSettings
 from domain.boxes import Image
 from domain.errors import ModelError
 from domain.value import Value
+lazy from models.device import choose_device
+lazy from models.local_vlm import LocalVlm
+lazy from models.remote_vlm import RemoteVlm
 
 MAX_SIDE_PX = 512
 DESCRIBE = "Describe what is happening in this picture in one short sentence."
@@ -44,10 +47,5 @@ def without_thinking(text: str) -> str:
 
 def load_vlm(settings: ModelSettings) -> Vlm:
     if settings.vlm.url:
-        from models.remote_vlm import RemoteVlm
-
         return RemoteVlm(settings.vlm)
-    from models.device import choose_device
-    from models.local_vlm import LocalVlm
-
     return LocalVlm(settings.vlm.model, choose_device(settings.device))

@@ -1,12 +1,20 @@
-"""The Python API. Its imports wait for the call, so that the command line starts quickly."""
+"""The Python API. Its imports are lazy, so that the command line starts quickly."""
 
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from domain.scan import Scan
+lazy import structlog
+
+lazy from cascade.stages import Stages
+lazy from configs.loading import load_settings
+lazy from configs.logs import configure_logs
+lazy from domain.scan import Scan
+lazy from incidents.evidence import Evidence
+lazy from nightporter.outputs import check_writable
+lazy from scanning.batch import scan_all
+lazy from scanning.files import videos_in
+lazy from scanning.scanner import Scanner
 
 Where = str | PathLike[str]
 
@@ -19,22 +27,11 @@ def scan(
     profile: str | None = None,
     camera: str | None = None,
     fps: float | None = None,
-) -> "Scan":
+) -> Scan:
     """What `nightporter scan` finds in these files or folders. Nothing is written without `out`.
 
     A file that can't be read has its `error` set. Wrong settings raise NightporterError.
     """
-    import structlog
-
-    from cascade.stages import Stages
-    from configs.loading import load_settings
-    from configs.logs import configure_logs
-    from incidents.evidence import Evidence
-    from nightporter.outputs import check_writable
-    from scanning.batch import scan_all
-    from scanning.files import videos_in
-    from scanning.scanner import Scanner
-
     settings = load_settings(Path(config) if config else None, {"profile": profile})
     if not structlog.is_configured():
         configure_logs("scan", settings.log_level)

@@ -1,4 +1,4 @@
-"""The command line. Each command imports what it needs as it runs, so that `--help` is quick."""
+"""The command line. Its imports are lazy, so that `--help` is quick."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +8,13 @@ from typer import Argument, Option
 
 from nightporter import cli_orders, cli_research, cli_setup
 from nightporter.invocation import Config, Json, Profile, invoked, settings_from
+lazy from configs.loading import DEFAULT_FILE
+lazy from nightporter.commands.alarm import alarm as run_alarm
+lazy from nightporter.commands.demo import demo as run_demo
+lazy from nightporter.commands.incidents import incidents as run_incidents
+lazy from nightporter.commands.scan import scan as run_scan
+lazy from nightporter.commands.status import status as run_status
+lazy from nightporter.commands.up import up as run_up
 
 app = typer.Typer(
     help="Checks every security-camera alarm against the video before it wakes anyone. Start with `nightporter demo`.",
@@ -35,9 +42,7 @@ def demo(
 ) -> None:
     """Run the whole system on staged sample cameras."""
     with invoked("demo", config, profile) as settings:
-        from nightporter.commands.demo import demo
-
-        demo(settings, check)
+        run_demo(settings, check)
 
 
 @app.command()
@@ -48,10 +53,7 @@ def up(
 ) -> None:
     """Run Redis, the agents and the workers on this machine. Edits to the settings take effect as it runs."""
     with invoked("up", config, profile, cameras=camera) as settings:
-        from configs.loading import DEFAULT_FILE
-        from nightporter.commands.up import up
-
-        up(settings, config or DEFAULT_FILE, lambda: settings_from(config, profile, camera))
+        run_up(settings, config or DEFAULT_FILE, lambda: settings_from(config, profile, camera))
 
 
 @app.command()
@@ -67,9 +69,7 @@ def scan(
 ) -> None:
     """Find what happened in recordings."""
     with invoked("scan", config, profile) as settings:
-        from nightporter.commands.scan import scan
-
-        scan(settings, paths, out, fps, camera)
+        run_scan(settings, paths, out, fps, camera)
 
 
 @app.command()
@@ -82,9 +82,7 @@ def alarm(
 ) -> None:
     """Raise an alarm."""
     with invoked("alarm", config, profile) as settings:
-        from nightporter.commands.alarm import alarm
-
-        alarm(settings, camera, alarm_type, wait)
+        run_alarm(settings, camera, alarm_type, wait)
 
 
 @app.command()
@@ -98,15 +96,11 @@ def incidents(
 ) -> None:
     """List incidents, newest first."""
     with invoked("incidents", config, profile) as settings:
-        from nightporter.commands.incidents import incidents
-
-        incidents(settings, camera, limit, after, as_json)
+        run_incidents(settings, camera, limit, after, as_json)
 
 
 @app.command()
 def status(as_json: Json = False, config: Config = None, profile: Profile = None) -> None:
     """Show what is running, and what is missing."""
     with invoked("status", config, profile) as settings:
-        from nightporter.commands.status import status
-
-        status(settings, as_json)
+        run_status(settings, as_json)

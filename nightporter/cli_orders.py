@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from nightporter.invocation import Config, Profile, invoked
+lazy from nightporter.commands.order import order
 
 app = typer.Typer()
 
@@ -60,6 +61,4 @@ def _order(
     action: str, names: list[str] | None, duration: str | None, config: Path | None, profile: str | None
 ) -> None:
     with invoked(action, config, profile) as settings:
-        from nightporter.commands.order import order
-
         order(settings, action, names or [], duration)

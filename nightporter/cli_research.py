@@ -8,6 +8,14 @@ import typer
 from typer import Argument, Option
 
 from nightporter.invocation import Config, Json, Profile, invoked
+lazy from nightporter.commands.evaluate import alarms as run_alarms
+lazy from nightporter.commands.evaluate import clips as run_clips
+lazy from nightporter.commands.evaluate import paper as run_paper
+lazy from nightporter.commands.memory import forget as run_forget
+lazy from nightporter.commands.memory import list_entries as run_list_entries
+lazy from nightporter.commands.memovad import evaluate as evaluate_features
+lazy from nightporter.commands.memovad import train as train_memovad
+lazy from nightporter.commands.train import autoencoder as run_autoencoder
 
 evaluate = typer.Typer(help="Measure accuracy on labelled footage.", no_args_is_help=True)
 train = typer.Typer(help="Train a model.", no_args_is_help=True)
@@ -39,9 +47,7 @@ def alarms(
 ) -> None:
     """Replay real and false alarms, and count the verdicts."""
     with invoked("eval", config, profile) as settings:
-        from nightporter.commands.evaluate import alarms
-
-        alarms(settings, cases, videos, out, cached)
+        run_alarms(settings, cases, videos, out, cached)
 
 
 @evaluate.command()
@@ -55,9 +61,7 @@ def clips(
 ) -> None:
     """Scan labelled clips, and measure how well anomalies are found."""
     with invoked("eval", config, profile) as settings:
-        from nightporter.commands.evaluate import clips
-
-        clips(settings, cases, videos, out, cached)
+        run_clips(settings, cases, videos, out, cached)
 
 
 @evaluate.command()
@@ -71,9 +75,7 @@ def paper(
 ) -> None:
     """Reproduce the cascade paper's tables: exits, latency, ablations and sweeps."""
     with invoked("eval", config, profile or "paper") as settings:
-        from nightporter.commands.evaluate import paper
-
-        paper(settings, cases, videos, out, cached)
+        run_paper(settings, cases, videos, out, cached)
 
 
 @train.command()
@@ -88,9 +90,7 @@ def autoencoder(
 ) -> None:
     """Train the paper's autoencoder, and measure it on frames that it was not trained on."""
     with invoked("train", config, profile):
-        from nightporter.commands.train import autoencoder
-
-        autoencoder(paths, out, steps)
+        run_autoencoder(paths, out, steps)
 
 
 @train.command()
@@ -105,9 +105,7 @@ def memovad(
 ) -> None:
     """Train MemoVAD's student from video labels. Run it again to go on after a stop."""
     with invoked("train", config, profile) as settings:
-        from nightporter.commands.memovad import train
-
-        train(settings, folder, out, teacher == "uca" if teacher else (folder / "uca").is_dir(), seed, epochs)
+        train_memovad(settings, folder, out, teacher == "uca" if teacher else (folder / "uca").is_dir(), seed, epochs)
 
 
 @evaluate.command()
@@ -122,18 +120,14 @@ def features(
 ) -> None:
     """Measure MemoVAD's frame AUC and query rate on clip features."""
     with invoked("eval", config, profile) as settings:
-        from nightporter.commands.memovad import evaluate
-
-        evaluate(settings, folder, model, teacher == "uca", seed, out)
+        evaluate_features(settings, folder, model, teacher == "uca", seed, out)
 
 
 @memory.command("list")
 def list_entries(camera: Camera = None, as_json: Json = False, config: Config = None, profile: Profile = None) -> None:
     """List its entries, oldest first."""
     with invoked("memory", config, profile) as settings:
-        from nightporter.commands.memory import list_entries
-
-        list_entries(settings, camera, as_json)
+        run_list_entries(settings, camera, as_json)
 
 
 @memory.command()
@@ -146,6 +140,4 @@ def forget(
 ) -> None:
     """Forget entries, so that the VLM is asked afresh."""
     with invoked("memory", config, profile) as settings:
-        from nightporter.commands.memory import forget
-
-        forget(settings, ids or [], camera, everything)
+        run_forget(settings, ids or [], camera, everything)

@@ -8,6 +8,16 @@ import typer
 from typer import Argument, Option
 
 from nightporter.invocation import Config, Json, Profile, invoked
+lazy from configs.loading import DEFAULT_FILE
+lazy from configs.reference import json_schema
+lazy from nightporter.commands.backup import backup as run_backup
+lazy from nightporter.commands.backup import restore as run_restore
+lazy from nightporter.commands.doctor import doctor as run_doctor
+lazy from nightporter.commands.doctor import report_settings
+lazy from nightporter.commands.init import init as run_init
+lazy from nightporter.commands.models import pull as run_pull
+lazy from nightporter.commands.notify import try_notifiers
+lazy from nightporter.commands.setup import add_camera, import_frigate, print_key
 
 app = typer.Typer()
 models = typer.Typer(help="Prepare the models.", no_args_is_help=True)
@@ -27,36 +37,27 @@ def init(
 ) -> None:
     """Write a short settings file, and the schema that helps an editor with it."""
     with invoked("init", _if_there(config), profile, cameras=camera) as settings:
-        from configs.loading import DEFAULT_FILE
-        from nightporter.commands.init import init
-
-        init(config or DEFAULT_FILE, settings)
+        run_init(config or DEFAULT_FILE, settings)
 
 
 @app.command()
 def schema() -> None:
     """Print the settings' JSON Schema."""
-    from configs.reference import json_schema
-
     print(json_schema())
 
 
 @app.command()
 def doctor(as_json: Json = False, config: Config = None, profile: Profile = None) -> None:
     """Check the settings, Redis, the cameras, models, disk and notifiers, and say how to mend what is wrong."""
-    from nightporter.commands.doctor import doctor, report_settings
-
     with invoked("doctor", config, profile, on_bad_settings=lambda error: report_settings(error, as_json)) as settings:
-        doctor(settings, as_json)
+        run_doctor(settings, as_json)
 
 
 @models.command()
 def pull(config: Config = None, profile: Profile = None) -> None:
     """Download and prepare every model that the settings need, so that this machine can go offline."""
     with invoked("models", config, profile) as settings:
-        from nightporter.commands.models import pull
-
-        pull(settings)
+        run_pull(settings)
 
 
 @app.command()
@@ -67,8 +68,6 @@ def notify(
 ) -> None:
     """Try the notifiers."""
     with invoked("notify", config, profile) as settings:
-        from nightporter.commands.notify import try_notifiers
-
         try_notifiers(settings)
 
 
@@ -78,9 +77,7 @@ def backup(
 ) -> None:
     """Save the incidents, their evidence and all that was learned. Nightporter may be running."""
     with invoked("backup", config, profile) as settings:
-        from nightporter.commands.backup import backup
-
-        backup(settings, target)
+        run_backup(settings, target)
 
 
 @app.command()
@@ -89,9 +86,7 @@ def restore(
 ) -> None:
     """Bring a backup back. Nightporter must be stopped."""
     with invoked("restore", config, profile) as settings:
-        from nightporter.commands.backup import restore
-
-        restore(settings, source)
+        run_restore(settings, source)
 
 
 @camera.command()
@@ -105,9 +100,6 @@ def add(
 ) -> None:
     """Ask a camera for its streams, try the substream, and write it into the settings."""
     with invoked("camera", _if_there(config), profile) as settings:
-        from configs.loading import DEFAULT_FILE
-        from nightporter.commands.setup import add_camera
-
         if username and password is None and sys.stdin.isatty():
             password = typer.prompt("Password", hide_input=True, err=True)
         add_camera(settings, config or DEFAULT_FILE, host, name, username, password or "")
@@ -117,8 +109,6 @@ def add(
 def key(name: str, config: Config = None, profile: Profile = None) -> None:
     """Print the address at which a camera can raise its own alarms."""
     with invoked("camera", config, profile) as settings:
-        from nightporter.commands.setup import print_key
-
         print_key(settings, name)
 
 
@@ -131,7 +121,4 @@ def frigate(
 ) -> None:
     """Add Frigate's cameras, zones, masks and broker to the settings."""
     with invoked("import", _if_there(config), profile):
-        from configs.loading import DEFAULT_FILE
-        from nightporter.commands.setup import import_frigate
-
         import_frigate(theirs, config or DEFAULT_FILE, host)

@@ -7,15 +7,15 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Option
 
 from domain.errors import NightporterError, SettingsError
-
-if TYPE_CHECKING:
-    from configs.settings import Settings
+lazy from configs.loading import cameras_from_flags, load_settings
+lazy from configs.logs import configure_logs
+lazy from configs.settings import Settings
 
 Config = Annotated[
     Path | None, Option("-c", "--config", metavar="FILE", help="Settings. [default: ./nightporter.yaml]")
@@ -26,9 +26,7 @@ Profile = Annotated[
 ]
 
 
-def settings_from(config: Path | None, profile: str | None, cameras: list[str] | None = None) -> "Settings":
-    from configs.loading import cameras_from_flags, load_settings
-
+def settings_from(config: Path | None, profile: str | None, cameras: list[str] | None = None) -> Settings:
     return load_settings(config, {"profile": profile, "cameras": cameras_from_flags(cameras or [])})
 
 
@@ -39,15 +37,13 @@ def invoked(
     profile: str | None,
     cameras: list[str] | None = None,
     on_bad_settings: Callable[[SettingsError], None] | None = None,
-) -> Iterator["Settings"]:
+) -> Iterator[Settings]:
     """Gives a command its settings, and turns how it ends into an exit status."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a camera's name need not fit the terminal's encoding
     try:
-        from configs.logs import configure_logs
-
         settings = settings_from(config, profile, cameras)
         configure_logs(command, settings.log_level)
         yield settings

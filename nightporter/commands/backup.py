@@ -79,5 +79,5 @@ def _unpack(source: Path, folder: Path) -> None:
                 os.utime(path, (made_s, made_s))
     except OSError as error:
         raise SettingsError(f"{source} can't be unpacked: {error.strerror}.") from None
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, EOFError):
+    except zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, EOFError:
         raise SettingsError(f"{source} is damaged, or is no backup of Nightporter's.") from None

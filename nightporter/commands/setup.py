@@ -16,11 +16,10 @@ from configs.settings import Settings
 from connectors.frigate_config import Translation
 from domain.errors import NightporterError, SettingsError, SourceError, VideoError
 from nightporter.terminal import plain
+lazy from connectors.onvif_device import streams_of
 
 
 def add_camera(settings: Settings, file: Path, address: str, name: str | None, username: str, password: str) -> None:
-    from connectors.onvif_device import streams_of
-
     name = name or re.sub(r"\W+", "_", address)
     if name in settings.cameras:
         raise SettingsError(f"There is a camera named {name} already. Give another --name.")
