@@ -18,7 +18,9 @@ def test_separate_processes_confirm_a_person_once_and_dismiss_an_empty_hall(proc
         pytest.skip("another Redis has the usual port")
     footage = shared / "footage/fixed_camera"
     visitor = ffmpeg(footage / "intel_one-by-one-person-detection.mp4", "in.mp4", "-ss", "32", "-t", "8", "-c", "copy")
-    hall = ffmpeg(footage / "frigate_hall_1.mp4", "hall.mp4", "-ss", "48.8", "-t", "30", "-g", "12")
+    # This stretch is one picture, repeated. Without a sensor's noise it is rightly called frozen if the start is slow.
+    alive = "-vf", "noise=alls=6:allf=t", "-g", "12"
+    hall = ffmpeg(footage / "frigate_hall_1.mp4", "hall.mp4", "-ss", "48.8", "-t", "30", *alive)
     settings = re.sub(r"rtsp://\S+", rtsp.serve(visitor), SETTINGS) + f"  hall:\n    url: {rtsp.serve(hall, 'hall')}\n"
     (processes.folder / "nightporter.yaml").write_text(settings)
     (processes.folder / ".venv").symlink_to(Path(__file__).parents[1] / ".venv")
