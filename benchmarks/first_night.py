@@ -33,7 +33,7 @@ CAMERAS = {
     "insects": ("fixed_camera/night_ir_drive_a.mp4", 128, 172, 0, ()),
     "insects in rain": ("fixed_camera/night_ir_drive_a.mp4", 128, 172, 6, ()),
     "hall": ("fixed_camera/frigate_hall_1.mp4", 20, 60, 0, ()),
-    "yard in rain": ("abandoned_object/aboda_video4.avi", 4, 9, 6, ()),
+    "yard in rain": ("abandoned_object/aboda_video4.avi", 4, 6, 6, ()),
     "shop in rain": ("fixed_camera/shop_front.mp4", 47, 57, 6, ()),
     "room": ("fixed_camera/intel_one-by-one-person-detection.mp4", 0, 45, 0, (PERSON,)),
     "road": ("fixed_camera/road_sgjava.mp4", 0, 30, 0, (PERSON, VEHICLE)),

@@ -13,10 +13,20 @@ MAX_HEIGHT = 0.08
 STROKE_LEVELS = (15, 40, 90)
 """Faint text stands out at the first, and text on a busy scene only at the last."""
 MIN_STROKES = 9
+MIN_HALVED_PX = 320
 
 
 def find_overlays(grey: Image) -> tuple[Box, ...]:
     """Level lines of many thin strokes near the top or bottom edge, with few strokes above and below them."""
+    lines = _thin_text(grey)
+    if grey.shape[1] < MIN_HALVED_PX:
+        return lines
+    # The strokes of large or soft text are thin at half the size.
+    thick = _thin_text(cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).astype(np.uint8))
+    return (*lines, *(it for it in thick if all(it.shared_area(line) < it.area / 2 for line in lines)))
+
+
+def _thin_text(grey: Image) -> tuple[Box, ...]:
     across = np.ones((1, 5), np.uint8)
     strength = np.maximum(
         cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, across), cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, across)

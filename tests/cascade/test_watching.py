@@ -111,6 +111,12 @@ def test_a_switch_to_night_and_a_burnt_in_clock_raise_nothing(stages, staged, ff
     assert (played.watched, played.faults, played.outcomes) == ([], [], ["normal"])
 
 
+def test_a_clock_whose_strokes_are_wide_and_soft_is_no_change(stages, shared, ffmpeg):
+    hall = shared / "footage/fixed_camera/frigate_hall_1.mp4"
+    path = ffmpeg(hall, "a.mp4", "-ss", "20", "-t", "20", "-vf", "scale=640:360:flags=area", "-preset", "ultrafast")
+    assert Played(stages, Playback(path).pictures(), [16]).outcomes == ["normal"]
+
+
 @pytest.mark.parametrize(
     ("area", "across", "counts"),
     [(Area(zones=(LEFT,)), 0.2, True), (Area(zones=(LEFT,)), 0.8, False), (Area(masks=(LEFT,)), 0.2, False)],
