@@ -7,6 +7,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 BIN = Path(sys.executable).parent
 
 
@@ -42,8 +44,13 @@ class Processes:
 
     def __exit__(self, *_):
         for process in reversed(self._started):
+            # `up` gives its children groups of their own, and its Redis would go on writing to the folder.
+            children = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
+            for child in children:
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
             process.wait()
             if not self._is_quiet or "Traceback" in self.log(process):
                 print(process.args, self.log(process)[-3000:], sep="\n")
