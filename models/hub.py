@@ -10,6 +10,7 @@ from pathlib import Path
 import structlog
 from huggingface_hub import model_info, snapshot_download
 from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError, RepositoryNotFoundError
+from tqdm import tqdm
 lazy from transformers.utils import logging
 
 from domain.errors import ModelError
@@ -23,6 +24,8 @@ _download = partial(
     ignore_patterns=["onnx/*", "openvino/*"],
 )
 _loading = threading.RLock()
+# tqdm's own lock is a named semaphore. That starts a tracker process, which warns of a leak when a worker stops.
+tqdm.set_lock(threading.RLock())
 
 
 def local_folder(name: str) -> Path | None:

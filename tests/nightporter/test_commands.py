@@ -13,6 +13,7 @@ def test_the_demo_confirms_one_alarm_and_dismisses_another(processes, monkeypatc
     done = processes.run("nightporter", "demo", "--check")
     assert done.returncode == 0, done.stdout + done.stderr
     assert all(words in done.stdout for words in ("staged", "confirmed", "dismissed", "up --camera"))
+    assert "leaked" not in done.stderr
 
 
 def test_up_shares_one_connection_restarts_what_dies_and_leaves_nothing_behind(processes, rtsp, staged):
